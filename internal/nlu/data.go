@@ -1,0 +1,133 @@
+// Package nlu holds the words that every other package shares: examples,
+// entities, predictions and learners.
+package nlu
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// FallbackIntent is the intent of a text that the model does not know.
+const FallbackIntent = "nlu_fallback"
+
+// MaxTextBytes is the longest text that can be trained on or parsed.
+const MaxTextBytes = 1 << 20
+
+// Source is a place in a user's file. Line counts from 1, and is 0 for a whole file.
+type Source struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (s Source) String() string {
+	if s.Line == 0 {
+		return s.File
+	}
+	return s.File + ":" + strconv.Itoa(s.Line)
+}
+
+// Problemf describes something wrong at this place.
+func (s Source) Problemf(format string, args ...any) Problem {
+	return Problem{Source: s, Message: fmt.Sprintf(format, args...)}
+}
+
+// Problem is a fault in the user's data, as an error or as a warning.
+type Problem struct {
+	Source
+	Message string `json:"message"`
+}
+
+func (p Problem) Error() string {
+	if p.File == "" {
+		return p.Message
+	}
+	return p.Source.String() + ": " + p.Message
+}
+
+func (p Problem) String() string { return p.Error() }
+
+// Example is a text with its labels. Either kind of label may be absent.
+type Example struct {
+	Text   string `json:"text"`
+	Intent string `json:"intent,omitempty"`
+	// ResponseKey is "baggage" in the Rasa retrieval intent "faq/baggage".
+	ResponseKey string   `json:"response_key,omitempty"`
+	Entities    []Entity `json:"entities,omitempty"`
+	// Metadata is carried along and never learned from.
+	Metadata map[string]any `json:"metadata,omitempty"`
+	// Fields are the id and the other columns of the row that held the text.
+	Fields []Field `json:"-"`
+	Source Source  `json:"-"`
+}
+
+// Label is the class that a learner is taught: the intent with its response key.
+func (e *Example) Label() string {
+	if e.ResponseKey == "" {
+		return e.Intent
+	}
+	return e.Intent + "/" + e.ResponseKey
+}
+
+// Field is one named cell of a row.
+type Field struct {
+	Name  string
+	Value any
+}
+
+// Entity is a typed span of a text. Start and End count Unicode code points in
+// the text as it was given, and End is excluded.
+type Entity struct {
+	Type  string `json:"entity"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	// Value is a string or a json.Number. In an example, nil means the span's own text.
+	Value any    `json:"value,omitempty"`
+	Role  string `json:"role,omitempty"`
+	Group string `json:"group,omitempty"`
+
+	// The rest is set in predictions only. Listed and regex entities have no Confidence.
+	Confidence      float64  `json:"confidence_entity,omitzero"`
+	RoleConfidence  float64  `json:"confidence_role,omitzero"`
+	GroupConfidence float64  `json:"confidence_group,omitzero"`
+	Extractor       string   `json:"extractor,omitempty"`
+	Processors      []string `json:"processors,omitempty"`
+}
+
+// Lookup lists the values of an entity type.
+type Lookup struct {
+	Name   string
+	Values []string
+	// FeatureOnly means that a match informs the learner and is not itself an entity.
+	FeatureOnly bool
+	Source      Source
+}
+
+// Regex is a pattern, in the dialect of Python's re, for an entity type.
+type Regex struct {
+	Name    string
+	Pattern string
+	// FeatureOnly means that a match informs the learner and is not itself an entity.
+	FeatureOnly bool
+	Source      Source
+}
+
+// Synonym gives one value to entities that are written in several ways.
+type Synonym struct {
+	Value string
+	Forms []string
+	// Type limits the synonym to one entity type. Empty means every type.
+	Type   string
+	Source Source
+}
+
+// Dataset is everything that a model is trained from.
+type Dataset struct {
+	Examples []Example
+	Lookups  []Lookup
+	Regexes  []Regex
+	Synonyms []Synonym
+	// Responses holds the variations of each retrieval response, by a name such as "utter_faq/baggage".
+	Responses map[string][]map[string]any
+	// Warnings names what was skipped or mended while reading.
+	Warnings []Problem
+}

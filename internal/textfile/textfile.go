@@ -1,0 +1,82 @@
+// Package textfile is the one place where a user's file becomes text: gzip is
+// undone, a byte order mark or the named encoding is obeyed, anything else must
+// be UTF-8, and every line end becomes "\n".
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/atomicfile"
+)
+
+// Name is the lower-cased last element of path, without ".gz".
+func Name(path string) string {
+	return strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gz")
+}
+
+// Ext is the lower-cased extension of path, looking through ".gz".
+func Ext(path string) string { return filepath.Ext(Name(path)) }
+
+// Open returns the bytes of a file, unpacked if it is gzipped. Decode makes text of them.
+func Open(path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, CannotRead(path, err)
+	}
+	unpacked, err := Gunzip(file)
+	if err != nil {
+		file.Close()
+		return nil, CannotRead(path, err)
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{unpacked, file}, nil
+}
+
+// Gunzip unpacks r if it is gzipped, and otherwise passes it on.
+func Gunzip(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	magic, err := buffered.Peek(2)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	if !bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		return buffered, nil
+	}
+	return gzip.NewReader(buffered)
+}
+
+// CannotRead words a failure of the file system or of gzip for the user.
+func CannotRead(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("cannot read %s: the file is cut short; copy or download it again", path)
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
+}
+
+// Write replaces path, whole or not at all, with what fill writes. A name that ends in ".gz" is gzipped.
+func Write(path string, fill func(io.Writer) error) error {
+	if !strings.EqualFold(filepath.Ext(path), ".gz") {
+		return atomicfile.Write(path, fill)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		packed := gzip.NewWriter(w)
+		if err := fill(packed); err != nil {
+			return err
+		}
+		return packed.Close()
+	})
+}

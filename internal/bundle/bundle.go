@@ -1,0 +1,203 @@
+// Package bundle reads and writes the model file: an uncompressed zip of a JSON
+// manifest and named members, each with its CRC-32.
+package bundle
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/atomicfile"
+)
+
+// Version is the format that this build writes, and the newest that it reads.
+const Version = 1
+
+const manifestName = "manifest.json"
+
+type manifest struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	Model   any    `json:"model"`
+}
+
+// Number is the element of an array member, stored little-endian.
+type Number interface {
+	uint8 | uint32 | uint64 | float32
+}
+
+// Writer adds members to a model file. It keeps its first error for Write to return.
+type Writer struct {
+	zip *zip.Writer
+	err error
+}
+
+// Write replaces path, whole or not at all, with the manifest and the members that fill adds.
+func Write(path string, model any, fill func(*Writer)) error {
+	return atomicfile.Write(path, func(file io.Writer) error {
+		w := &Writer{zip: zip.NewWriter(file)}
+		w.JSON(manifestName, manifest{Format: "niyet", Version: Version, Model: model})
+		fill(w)
+		if w.err != nil {
+			return w.err
+		}
+		return w.zip.Close()
+	})
+}
+
+func (w *Writer) add(name string, fill func(io.Writer) error) {
+	if w.err != nil {
+		return
+	}
+	// A fixed date, 1980-01-01, keeps the bytes the same from run to run.
+	member, err := w.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, ModifiedDate: 1<<5 | 1})
+	if err == nil {
+		err = fill(member)
+	}
+	w.err = err
+}
+
+// JSON adds a member that holds value.
+func (w *Writer) JSON(name string, value any) {
+	w.add(name, func(member io.Writer) error { return json.NewEncoder(member).Encode(value) })
+}
+
+// PutArray adds a member that holds values.
+func PutArray[T Number](w *Writer, name string, values []T) {
+	w.add(name, func(member io.Writer) error {
+		for chunk := range slices.Chunk(values, 1<<14) {
+			if err := binary.Write(member, binary.LittleEndian, chunk); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Reader gives the members of a model file. After its first error it gives
+// zero values, and Read returns that error.
+type Reader struct {
+	zip  *zip.Reader
+	size int64
+	err  error
+}
+
+// Read opens path, decodes its manifest into model, and calls load for the members.
+func Read(path string, model any, load func(*Reader)) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("cannot read the model: %w", err)
+	}
+	defer file.Close()
+	stat, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if stat.IsDir() {
+		return fmt.Errorf("%s is a folder, not a model; name the file that \"niyet train\" wrote", path)
+	}
+	archive, err := zip.NewReader(file, stat.Size())
+	if err != nil {
+		return fmt.Errorf("%s is not a niyet model, or it is cut short; copy it again, or make one with \"niyet train\"", path)
+	}
+	r := &Reader{zip: archive, size: stat.Size()}
+	var raw json.RawMessage
+	head := manifest{Model: &raw}
+	r.JSON(manifestName, &head)
+	switch {
+	case errors.Is(r.err, os.ErrNotExist) || r.err == nil && head.Format != "niyet":
+		return fmt.Errorf("%s is not a niyet model; make one with \"niyet train\"", path)
+	case head.Version > Version:
+		return fmt.Errorf("%s has format version %d, and this niyet reads up to %d; upgrade niyet", path, head.Version, Version)
+	case r.err == nil:
+		r.Fail(json.Unmarshal(raw, model))
+	}
+	if r.err == nil {
+		load(r)
+	}
+	if r.err != nil {
+		return fmt.Errorf("%s is damaged (%w); copy it again, or train it again", path, r.err)
+	}
+	return nil
+}
+
+// Fail records err, unless it is nil or another came first.
+func (r *Reader) Fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// Require records that the named part is damaged unless ok. It reports whether all is still well.
+func (r *Reader) Require(ok bool, name string) bool {
+	if !ok {
+		r.Fail(fmt.Errorf("%s does not fit the rest of the model", name))
+	}
+	return r.err == nil
+}
+
+// Has reports whether the file has a member of this name.
+func (r *Reader) Has(name string) bool {
+	return slices.ContainsFunc(r.zip.File, func(f *zip.File) bool { return f.Name == name })
+}
+
+// JSON decodes a member into value. Numbers in untyped places become json.Number.
+func (r *Reader) JSON(name string, value any) {
+	if data := Array[uint8](r, name); r.err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber()
+		r.Fail(decoder.Decode(value))
+	}
+}
+
+// Array returns the values in a member.
+func Array[T Number](r *Reader, name string) []T {
+	if r.err != nil {
+		return nil
+	}
+	values, err := readArray[T](r, name)
+	if err != nil {
+		r.Fail(fmt.Errorf("%s: %w", name, err))
+	}
+	return values
+}
+
+func readArray[T Number](r *Reader, name string) ([]T, error) {
+	member, err := r.zip.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer member.Close()
+	stat, err := member.Stat()
+	if err != nil {
+		return nil, err
+	}
+	// Members are stored as they are, so the file's size bounds the memory taken.
+	width := int64(binary.Size(T(0)))
+	if stat.Size() < 0 || stat.Size() > r.size || stat.Size()%width != 0 {
+		return nil, errors.New("impossible size")
+	}
+	values := make([]T, stat.Size()/width)
+	const chunkLength = 1 << 14
+	buffer := make([]byte, min(stat.Size(), chunkLength*width))
+	for chunk := range slices.Chunk(values, chunkLength) {
+		data := buffer[:int64(len(chunk))*width]
+		if _, err := io.ReadFull(member, data); err != nil {
+			return nil, err
+		}
+		if _, err := binary.Decode(data, binary.LittleEndian, chunk); err != nil {
+			return nil, err
+		}
+	}
+	// The checksum is compared on reaching the end.
+	if _, err := io.Copy(io.Discard, member); err != nil {
+		return nil, err
+	}
+	return values, nil
+}

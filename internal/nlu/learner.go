@@ -1,0 +1,75 @@
+package nlu
+
+import (
+	"context"
+
+	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Span is a labelled run of tokens, From up to and without To.
+type Span struct {
+	From, To   int
+	Label      int
+	Confidence float32
+}
+
+// Input is a text as a learner sees it.
+type Input struct {
+	text.Doc
+	// Matches are the matches of lookups and regexes, by From. They may
+	// overlap, and each Label numbers a lookup's or regex's name.
+	Matches []Span
+}
+
+// Learner is a trained model of classes, of entity spans, or of both. It is safe for concurrent use.
+type Learner interface {
+	// Score writes the evidence for each class: about 0 where nothing speaks
+	// for it, and about 1 for a text like its training examples.
+	Score(in *Input, evidence []float32)
+	// Weigh writes each token's part in the evidence for class.
+	Weigh(in *Input, class int, weights []float32)
+	// Tag appends the entity spans, in order. class is the text's, or -1.
+	Tag(in *Input, class int, spans []Span) []Span
+	Save(w *bundle.Writer)
+}
+
+// Method is one way to make a Learner, with its settings.
+type Method interface {
+	// Fit learns from the whole lesson, and fills in its HeldOut.
+	Fit(ctx context.Context, lesson *Lesson) (Learner, error)
+	// Load reads what the Learner saved.
+	Load(r *bundle.Reader, classes, types int) Learner
+}
+
+// Lesson is training data with its labels numbered.
+type Lesson struct {
+	Classes, Types int
+	Items          []Item
+	// Read tokenizes item i. Holding every item's tokens would take many times the memory of the texts.
+	Read func(i int, in *Input)
+	// Folds is the number of folds to hold out, one after the other.
+	Folds int
+
+	Seed     uint64
+	Threads  int
+	Progress func(stage string, done, total int)
+}
+
+// Item is the labels of one text.
+type Item struct {
+	Class int // or -1
+	Spans []Span
+	// Fold is the fold in which the item is held out, Always or Never.
+	Fold int
+	// HeldOut has room for Classes values if the item is ever held out. It
+	// receives the evidence from a model that has not seen the item.
+	HeldOut []float32
+}
+
+const (
+	// Never marks an item that is never held out.
+	Never = -1
+	// Always marks an item of the user's validation data, which is not learned from.
+	Always = -2
+)

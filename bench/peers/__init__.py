@@ -1,0 +1,1 @@
+"""The systems that niyet is measured against, a module each."""

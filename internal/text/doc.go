@@ -167,9 +167,12 @@ func (d *Doc) begin(first class, touching bool, t Token) {
 }
 
 // Key is equal for texts that differ only in what folding and spacing remove.
-func (d *Doc) Key() uint64 {
+func (d *Doc) Key() uint64 { return d.SpanKey(0, len(d.Tokens)) }
+
+// SpanKey is the Key of the tokens from up to to.
+func (d *Doc) SpanKey(from, to int) uint64 {
 	var key uint64
-	for i := range d.Tokens {
+	for i := from; i < to; i++ {
 		key = Chain(key, d.Tokens[i].Hash)
 	}
 	return key

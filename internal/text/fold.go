@@ -72,3 +72,18 @@ var bareLatin = sync.OnceValue(func() *[0x250]rune {
 	}
 	return &table
 })
+
+// Plain replaces full-width forms and traditional characters, one for one, and
+// reports whether there were any. It leaves case alone.
+func Plain(runes []rune) (changed bool) {
+	for i, r := range runes {
+		switch {
+		case '！' <= r && r <= '～':
+			runes[i] = r - '！' + '!'
+		case r >= 0x3400 && lookUp(r)&clustered == 0 && lookUp(r).class() == ideograph:
+			runes[i] = lookUp(r).folded()
+		}
+		changed = changed || runes[i] != r
+	}
+	return changed
+}

@@ -1,0 +1,91 @@
+package entity
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// patternTimeout stops a pattern that backtracks without end.
+const patternTimeout = time.Second
+
+// pattern is a user's regex. Go's own engine will not do: Python's \b, \w and
+// \d know Unicode, and its patterns may look around and refer back.
+type pattern struct {
+	Name   int    `json:"name"`
+	Source string `json:"pattern"`
+	regex  *regexp2.Regexp
+}
+
+// pythonisms finds each escape, and what Python writes differently from regexp2.
+var pythonisms = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\\.|\(\?P<|\(\?P=\w+\)|\{,\d+\}|^\(\?[aiLmsux]+\)|-\[`)
+})
+
+// wordBoundary also holds between Chinese characters and the letters or digits
+// next to them, since no space parts them.
+const wordBoundary = `(?:\b|(?<=\p{Han})|(?=\p{Han}))`
+
+func (p *pattern) compile() (err error) {
+	translated := pythonisms().ReplaceAllStringFunc(p.Source, func(s string) string {
+		switch {
+		case s == `\Z`:
+			return `\z`
+		case s == `\b`:
+			return wordBoundary
+		case s[0] == '\\' && (s[1] == '_' || s[1] > unicode.MaxASCII):
+			return s[1:]
+		case s == "(?P<":
+			return "(?<"
+		case strings.HasPrefix(s, "(?P="):
+			return `\k<` + s[4:len(s)-1] + ">"
+		case s[0] == '{':
+			return "{0" + s[1:]
+		case s[0] == '(':
+			return "(?i" + strings.NewReplacer("a", "", "L", "", "u", "").Replace(s[2:])
+		}
+		return s
+	})
+	if p.regex, err = regexp2.Compile(translated, regexp2.IgnoreCase, regexp2.OptionMaintainCaptureOrder()); err == nil {
+		p.regex.MatchTimeout = patternTimeout
+	}
+	return err
+}
+
+// appendPatternMatches appends the matches that neither begin nor end inside a
+// word or a number, so that \d+ finds nothing in KT4X9.
+func (r *Rules) appendPatternMatches(matches []nlu.Span, doc *text.Doc) ([]nlu.Span, error) {
+	runes := []rune(doc.Text)
+	// A pattern may be written for the characters as typed, or for their plain forms.
+	for again := true; again; again = text.Plain(runes) {
+		for i := range r.Patterns {
+			p := &r.Patterns[i]
+			err := p.regex.FindRunesMatches(runes, 0, func(m regexp2.MatchView) bool {
+				start, length, _ := m.GroupRange(0)
+				end := start + length
+				if from, to := doc.Cover(start, end); from < to && wholeTokens(doc.Tokens[from:to], start, end) {
+					matches = append(matches, nlu.Span{From: from, To: to, Label: p.Name})
+				}
+				return true
+			})
+			if err != nil {
+				// The engine's own message would quote the whole text.
+				return nil, fmt.Errorf("the regex %s (%s) backtracks too much on this text; bound its repeats, as in {1,50} for +", r.Names[p.Name].Name, p.Source)
+			}
+		}
+	}
+	slices.SortFunc(matches, compareSpans)
+	return slices.Compact(matches), nil
+}
+
+func wholeTokens(tokens []text.Token, start, end int) bool {
+	return int(tokens[0].Start) >= start && int(tokens[len(tokens)-1].End) <= end
+}

@@ -1,0 +1,112 @@
+package linear
+
+import (
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Each sort of attribute has its own salt, so that its keys meet no other's.
+const (
+	saltEdge = iota + 100
+	saltClass
+	saltWord
+	saltPair
+	saltTriple
+	saltShape
+	saltShapePair
+	saltPrefix
+	saltSuffix
+	saltMatch
+	saltClassWord
+	saltNeighbour
+	saltSpan
+	saltTextWord
+)
+
+var (
+	wordDropout  = uint8(K("WDROP", 50))
+	pairDropout  = uint8(K("PDROP", 50))
+	otherDropout = uint8(K("ODROP", 25))
+	matchDropout = uint8(K("MDROP", 100))
+	pairWide     = int(K("PWIDE", 0))
+	affixes      = int(K("AFFIX", 4))
+	prefixes     = int(K("PREFIX", 4))
+	classWord    = K("CW", 0) > 0
+	shapePair    = K("SP", 1) > 0
+	affixWide    = int(K("AWIDE", 0))
+)
+
+// attributeList builds the attributes of a sequence.
+type attributeList []attribute
+
+// add gives the attribute the positions from first to last.
+func (l *attributeList) add(salt, key uint64, first, last int, dropout uint8) {
+	*l = append(*l, attribute{key: text.Chain(salt, key), first: int32(first), reach: uint8(last - first + 1), dropout: dropout})
+}
+
+// appendTokenAttributes describes each token to the tagger. class is the text's, or -1.
+func appendTokenAttributes(l attributeList, in *nlu.Input, class int) attributeList {
+	tokens := in.Tokens
+	l.add(saltEdge, 0, 0, 1, 0)
+	l.add(saltEdge, 1, len(tokens)-2, len(tokens)-1, 0)
+	var previousShape uint64
+	for i := range tokens {
+		token := &tokens[i]
+		l.add(saltClass, uint64(class), i, i, 0)
+		l.add(saltWord, token.Hash, i-2, i+2, wordDropout)
+		if i > 0 {
+			l.add(saltPair, text.Chain(tokens[i-1].Hash, token.Hash), i-1-pairWide, i+pairWide, pairDropout)
+		}
+		if classWord && class >= 0 {
+			l.add(saltClassWord, token.Hash+uint64(class), i-1, i+1, wordDropout)
+		}
+		if token.Kind == text.Ideograph {
+			previousShape = uint64(text.Ideograph)
+			continue
+		}
+		word := in.Folded(i)
+		shape := shapeOf(token, word, i > 0 && tokens[i-1].End == token.Start)
+		l.add(saltShape, shape, i-1, i+1, otherDropout)
+		if shapePair {
+			l.add(saltShapePair, previousShape<<16|shape, i-1, i, otherDropout)
+		}
+		previousShape = shape
+		var prefix, suffix uint64
+		for n := 1; n <= max(affixes, prefixes) && n < len(word); n++ {
+			prefix, suffix = text.Chain(prefix, uint64(word[n-1])), text.Chain(suffix, uint64(word[len(word)-n]))
+			if n > 1 && n <= prefixes {
+				l.add(saltPrefix, prefix, i-affixWide, i+affixWide, otherDropout)
+			}
+			if n <= affixes {
+				l.add(saltSuffix, suffix, i, i, otherDropout)
+			}
+		}
+	}
+	for _, match := range in.Matches {
+		for i := match.From; i < match.To; i++ {
+			l.add(saltMatch, uint64(match.Label)<<2|bit(i == match.From)<<1|bit(i == match.To-1), i-1, i+1, matchDropout)
+		}
+	}
+	return l
+}
+
+// shapeOf is what a token looks like: its kind and case, a number's length, and whether a word holds digits.
+func shapeOf(token *text.Token, word []rune, touchesLast bool) uint64 {
+	var detail uint64
+	switch token.Kind {
+	case text.Number:
+		detail = uint64(min(len(word), 12))
+	case text.Word:
+		for _, r := range word {
+			detail |= bit('0' <= r && r <= '9')
+		}
+	}
+	return uint64(token.Kind) | uint64(token.Case)<<3 | bit(touchesLast)<<5 | detail<<6
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,96 @@
+package linear
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/crf"
+)
+
+// maxReach is how far to either side an attribute can speak.
+const maxReach = 2
+
+// attribute is a fact about one position, such as its word. It has a weight for
+// each tag at each position that it reaches, so one look-up serves as "this
+// word", "the word before", "the word after" and so on.
+type attribute struct {
+	key   uint64
+	first int32 // the first position that it reaches, from -maxReach
+	reach uint8 // the number of positions
+	// dropout is how often, in 256, training hides it, so that the others learn to do without.
+	dropout uint8
+}
+
+// emissions is the score of each tag at each position, with maxReach spare positions at both ends.
+type emissions struct {
+	tags   int
+	scores []float32
+}
+
+func (e *emissions) reset(positions, tags int) {
+	size := (positions + 2*maxReach) * tags
+	e.tags, e.scores = tags, slices.Grow(e.scores[:0], size)[:size]
+	clear(e.scores)
+}
+
+func (e *emissions) window(first int32, reach uint8) []float32 {
+	return e.scores[int(first+maxReach)*e.tags:][:int(reach)*e.tags]
+}
+
+func (e *emissions) inner() []float32 {
+	return e.scores[maxReach*e.tags : len(e.scores)-maxReach*e.tags]
+}
+
+// chain is a trained CRF over attributes.
+type chain struct {
+	scheme     crf.Scheme
+	rows       *rows
+	moveScores []float32
+	moves      *crf.Moves
+}
+
+type chainScratch struct {
+	attributes []attribute
+	found      []row
+	emissions  emissions
+	lattice    crf.Lattice
+}
+
+var chainScratches = sync.Pool{New: func() any { return new(chainScratch) }}
+
+// decodingBeam drops tags that are e^7, about a thousand, times less likely than the best.
+var decodingBeam = K("DBEAM", 7)
+
+// score fills s.emissions from s.attributes.
+func (c *chain) score(s *chainScratch, positions int) {
+	s.emissions.reset(positions, c.scheme.Tags())
+	s.found = s.found[:0]
+	for i := range s.attributes {
+		s.found = append(s.found, c.rows.find(s.attributes[i].key))
+	}
+	for i, found := range s.found {
+		if a := &s.attributes[i]; found != nil {
+			found.addTo(s.emissions.window(a.first, a.reach), 1)
+		}
+	}
+}
+
+// decode returns the best path through s.emissions, valid while s is held.
+func (c *chain) decode(s *chainScratch) []crf.State {
+	s.lattice.Run(c.moves, s.emissions.inner(), decodingBeam, nil)
+	return s.lattice.Best()
+}
+
+func (c *chain) save(w *bundle.Writer, name string) {
+	c.rows.save(w, name)
+	bundle.PutArray(w, name+".moves", c.moveScores)
+}
+
+func loadChain(r *bundle.Reader, name string, scheme crf.Scheme) *chain {
+	c := &chain{scheme: scheme, rows: loadRows(r, name), moveScores: bundle.Array[float32](r, name+".moves")}
+	if tags := scheme.Tags(); r.Require(len(c.moveScores) == (tags+1)*tags, name) {
+		c.moves = crf.NewMoves(scheme, c.moveScores)
+	}
+	return c
+}

@@ -1,0 +1,236 @@
+package linear
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+// chainTrainer fits a chain by AdaGrad on the log-likelihood. Gradients are
+// sparse, because the lattice is, and an attribute gets memory only once it has
+// had a gradient: most never do.
+type chainTrainer struct {
+	scheme    crf.Scheme
+	numbers   index
+	sequences []sequence
+	uses      []use // the arena of the sequences
+
+	weights      [][]float32 // by attribute: its weights, then the sums of their squared gradients
+	arena        []float32
+	moveScores   []float32
+	moveSquares  []float32
+	moves        *crf.Moves
+	rate         float32
+	emissions    emissions
+	lattice      crf.Lattice
+	shown        []use
+	moved        []int32
+	errors       []tagError
+	errorsBefore []int32 // by padded position: the errors at earlier ones
+}
+
+type sequence struct {
+	uses []use
+	gold []int32
+}
+
+// use is an attribute with its key numbered.
+type use struct {
+	id      uint32
+	first   int32
+	reach   uint8
+	dropout uint8
+}
+
+// tagError is the gradient of one cell of the emissions.
+type tagError struct {
+	cell  int32
+	value float32
+}
+
+var (
+	trainingBeam = K("TBEAM", 5)
+	smallError   = K("SMALL", 0.02)
+	adagradFloor = K("FLOOR", 0.1)
+	missMargin   = K("MISS", 1)
+	wrongMargin  = K("WRONG", 1)
+	falseMargin  = K("FALSE", 1)
+	decay        = K("DECAY", 1)
+	chainPrune   = K("CPRUNE", 0.02)
+)
+
+func (t *chainTrainer) add(attributes []attribute, gold []int32) {
+	uses := take(&t.uses, len(attributes))
+	for i, a := range attributes {
+		id, _ := t.numbers.number(a.key)
+		uses[i] = use{id: id, first: a.first, reach: a.reach, dropout: a.dropout}
+	}
+	t.sequences = append(t.sequences, sequence{uses: uses, gold: gold})
+}
+
+// minSteps is the least number of sequences to learn from, however few there are.
+var minSteps = int(K("MINSTEPS", 3000))
+
+func (t *chainTrainer) fit(ctx context.Context, settings EntitySettings, seed uint64, progress func(done, total int)) (*chain, error) {
+	tags := t.scheme.Tags()
+	t.weights = make([][]float32, len(t.numbers.keys))
+	t.moveScores, t.moveSquares = make([]float32, (tags+1)*tags), make([]float32, (tags+1)*tags)
+	t.moves = crf.NewMoves(t.scheme, t.moveScores)
+	random := rand.NewPCG(seed, 0)
+	shuffler := rand.New(random)
+	steps := max(settings.Epochs*len(t.sequences), min(minSteps, 10*settings.Epochs*len(t.sequences)))
+	for step := range steps {
+		i := step % len(t.sequences)
+		if i == 0 {
+			shuffler.Shuffle(len(t.sequences), func(i, j int) { t.sequences[i], t.sequences[j] = t.sequences[j], t.sequences[i] })
+		}
+		if step%1024 == 0 {
+			if progress(step, steps); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+		// Ever smaller steps do what averaging the weights would, without a second copy.
+		t.rate = float32(settings.Rate) * (1 - decay*float32(step)/float32(steps))
+		t.learn(&t.sequences[i], random)
+	}
+	progress(steps, steps)
+	return &chain{scheme: t.scheme, rows: t.prunedRows(), moveScores: t.moveScores, moves: t.moves}, nil
+}
+
+func (t *chainTrainer) learn(s *sequence, random *rand.PCG) {
+	t.emissions.reset(len(s.gold), t.scheme.Tags())
+	t.shown = t.shown[:0]
+	var dice uint64
+	for i, u := range s.uses {
+		if dice >>= 8; i%8 == 0 {
+			dice = random.Uint64()
+		}
+		if uint8(dice) >= u.dropout {
+			t.shown = append(t.shown, u)
+		}
+	}
+	for _, u := range t.shown {
+		if w := t.weights[u.id]; w != nil {
+			vec.AddScaled(t.emissions.window(u.first, u.reach), w[:len(w)/2], 1)
+		}
+	}
+	t.addMargins(s.gold)
+	t.lattice.Run(t.moves, t.emissions.inner(), trainingBeam, s.gold)
+	if t.findErrors(s.gold); len(t.errors) > 0 {
+		t.updateWeights()
+		t.updateMoves(s.gold)
+	}
+}
+
+// addMargins makes the right tag win by a margin (Gimpel and Smith 2010).
+func (t *chainTrainer) addMargins(gold []int32) {
+	scores, tags := t.emissions.inner(), t.emissions.tags
+	for position, tag := range gold {
+		if t.scheme.Spans && tag == crf.Outside {
+			scores[position*tags] -= falseMargin
+			continue
+		}
+		scores[position*tags+int(tag)] -= wrongMargin
+		if t.scheme.Spans {
+			scores[position*tags] += missMargin - wrongMargin
+		}
+	}
+}
+
+func (t *chainTrainer) findErrors(gold []int32) {
+	t.errors, t.errorsBefore = t.errors[:0], append(t.errorsBefore[:0], make([]int32, maxReach+1)...)
+	for position, tag := range gold {
+		for _, state := range t.lattice.At(position) {
+			value := state.Chance()
+			if state.Tag == tag {
+				value--
+			}
+			if value > smallError || value < -smallError {
+				t.errors = append(t.errors, tagError{cell: int32((position+maxReach)*t.emissions.tags) + state.Tag, value: value})
+			}
+		}
+		t.errorsBefore = append(t.errorsBefore, int32(len(t.errors)))
+	}
+	for range maxReach {
+		t.errorsBefore = append(t.errorsBefore, int32(len(t.errors)))
+	}
+}
+
+func (t *chainTrainer) updateWeights() {
+	tags := int32(t.emissions.tags)
+	for _, u := range t.shown {
+		first := u.first + maxReach
+		errors := t.errors[t.errorsBefore[first]:t.errorsBefore[first+int32(u.reach)]]
+		if len(errors) == 0 {
+			continue
+		}
+		width := int32(u.reach) * tags
+		w := t.weights[u.id]
+		if w == nil {
+			w = take(&t.arena, int(2*width))
+			t.weights[u.id] = w
+		}
+		for _, e := range errors {
+			column := e.cell - first*tags
+			t.step(&w[column], &w[width+column], e.value)
+		}
+	}
+}
+
+func (t *chainTrainer) step(weight, squares *float32, gradient float32) {
+	*squares += gradient * gradient
+	*weight -= t.rate * gradient / sqrt(*squares+adagradFloor)
+}
+
+func (t *chainTrainer) updateMoves(gold []int32) {
+	tags := int32(t.emissions.tags)
+	goldFrom := tags
+	for position, goldTo := range gold {
+		previous, current := t.lattice.At(position-1), t.lattice.At(position)
+		for i := range previous {
+			for j := range current {
+				from, to := &previous[i], &current[j]
+				gradient := t.lattice.MoveChance(from, to)
+				if from.Tag == goldFrom && to.Tag == goldTo {
+					gradient--
+				}
+				if gradient > smallError || gradient < -smallError {
+					move := from.Tag*tags + to.Tag
+					t.step(&t.moveScores[move], &t.moveSquares[move], gradient)
+					t.moved = append(t.moved, move)
+				}
+			}
+		}
+		goldFrom = goldTo
+	}
+	// Only now, because the lattice's chances are of the moves as they were.
+	for _, move := range t.moved {
+		t.moves.Set(int(move), t.moveScores[move])
+	}
+	t.moved = t.moved[:0]
+}
+
+func (t *chainTrainer) prunedRows() *rows {
+	kept := 0
+	for _, w := range t.weights {
+		if w != nil {
+			kept++
+		}
+	}
+	table := newRows(kept)
+	var packed []float32
+	for id, w := range t.weights {
+		packed = packed[:0]
+		for column, weight := range w[:len(w)/2] {
+			if weight > chainPrune || weight < -chainPrune {
+				packed = append(packed, pack(weight, column))
+			}
+		}
+		if len(packed) > 0 {
+			table.add(t.numbers.keys[id], 0, packed, len(w)/2)
+		}
+	}
+	return table
+}

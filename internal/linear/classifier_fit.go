@@ -1,0 +1,108 @@
+package linear
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+// block is the trained weights of vec.Lanes classes, feature by feature.
+type block struct {
+	counts []uint8
+	packed []float32
+}
+
+// fitClassifier trains blocks of classes independently, so the result is the same on any number of threads.
+func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSettings) (*classifier, error) {
+	v, err := newVectors(ctx, lesson)
+	if err != nil {
+		return nil, err
+	}
+	blocks := make([]block, (lesson.Classes+vec.Lanes-1)/vec.Lanes)
+	var next, rounds atomic.Int64
+	roundDone := func() { lesson.Progress("learning intents", int(rounds.Add(1)), len(blocks)*(lesson.Folds+1)) }
+	var workers sync.WaitGroup
+	for range min(lesson.Threads, len(blocks)) {
+		workers.Go(func() {
+			s := svm{
+				vectors: v, ridge: float32(1 / (2 * settings.Cost)),
+				weights: make([]vec.Row, len(v.features)), duals: make([]vec.Row, len(v.texts)), resting: make([]uint8, len(v.texts)),
+			}
+			for b := int(next.Add(1)) - 1; b < len(blocks); b = int(next.Add(1)) - 1 {
+				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, lesson.Classes-b*vec.Lanes)
+				s.random = rand.New(rand.NewPCG(lesson.Seed, uint64(b)))
+				clear(s.weights)
+				clear(s.duals)
+				if s.fit(ctx, lesson.Folds, roundDone) != nil {
+					return
+				}
+				blocks[b] = s.foldedBlock()
+			}
+		})
+	}
+	workers.Wait()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return &classifier{rows: joinBlocks(v, blocks, lesson.Classes), classes: lesson.Classes, unseen: rarity(1, v.known)}, nil
+}
+
+// negligible is the evidence below which a weight, in a text of a few words, is not worth storing.
+var negligible = K("NEG", 0.02)
+
+// foldedBlock adds each word's n-grams to its row, and drops the negligible weights.
+func (s *svm) foldedBlock() block {
+	b := block{counts: make([]uint8, len(s.features))}
+	for id := range s.features {
+		sum := s.weights[id]
+		if grams := s.gramsOf(uint32(id)); len(grams) > 0 {
+			vec.Gather(&sum, s.weights, grams, 1)
+		} else if sum == (vec.Row{}) {
+			continue
+		}
+		value := s.features[id].value
+		for lane, weight := range sum[:s.lanes] {
+			if weight *= value; weight > negligible || weight < -negligible {
+				b.packed = append(b.packed, pack(weight, s.first+lane))
+				b.counts[id]++
+			}
+		}
+	}
+	return b
+}
+
+func joinBlocks(v *vectors, blocks []block, classes int) *rows {
+	// A term seen once and left without weights is the same as an unseen one.
+	worthKeeping := func(id int) bool {
+		for _, b := range blocks {
+			if b.counts[id] > 0 {
+				return true
+			}
+		}
+		return v.features[id].count > 1
+	}
+	kept := 0
+	for id := range v.features {
+		if worthKeeping(id) {
+			kept++
+		}
+	}
+	table := newRows(kept)
+	var packed []float32
+	for id, key := range v.keys {
+		if !worthKeeping(id) {
+			continue
+		}
+		packed = packed[:0]
+		for i := range blocks {
+			b := &blocks[i]
+			packed, b.packed = append(packed, b.packed[:b.counts[id]]...), b.packed[b.counts[id]:]
+		}
+		table.add(key, v.features[id].squaredNorm, packed, classes)
+	}
+	return table
+}

@@ -1,0 +1,142 @@
+// Package linear is the learner of the fast recipe: a linear classifier and a
+// CRF over sparse word, character and gazetteer features.
+package linear
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"golang.org/x/sync/errgroup"
+)
+
+// Settings is the linear part of a recipe.
+type Settings struct {
+	Intent   IntentSettings `yaml:"intent" json:"intent"`
+	Entities EntitySettings `yaml:"entities" json:"entities"`
+}
+
+// IntentSettings is the classifier's settings.
+type IntentSettings struct {
+	Cost float64 `yaml:"cost" json:"cost"`
+}
+
+// EntitySettings is the CRF's settings.
+type EntitySettings struct {
+	Epochs int     `yaml:"epochs" json:"epochs"`
+	Rate   float64 `yaml:"rate" json:"rate"`
+}
+
+// The columns of a row bound the number of labels, and so does the square of moves between tags.
+const (
+	MaxClasses = 20_000
+	MaxLabels  = 1_000
+)
+
+// Validate reports a setting that is out of range.
+func (s *Settings) Validate() error {
+	switch {
+	case !(s.Intent.Cost >= 0.001 && s.Intent.Cost <= 1000):
+		return errors.New("linear.intent.cost must be from 0.001 to 1000")
+	case s.Entities.Epochs < 1 || s.Entities.Epochs > 1000:
+		return errors.New("linear.entities.epochs must be from 1 to 1000")
+	case !(s.Entities.Rate >= 0.001 && s.Entities.Rate <= 10):
+		return errors.New("linear.entities.rate must be from 0.001 to 10")
+	}
+	return nil
+}
+
+type learner struct {
+	classifier *classifier // nil without classes
+	tagger     *chain      // nil without entity types
+}
+
+// Fit implements nlu.Method.
+func (s *Settings) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, error) {
+	if lesson.Classes > MaxClasses {
+		return nil, fmt.Errorf("the data has %d intents, and the limit is %d; check that the intent column is the right one", lesson.Classes, MaxClasses)
+	}
+	l := &learner{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(lesson.Threads)
+	if lesson.Classes > 0 {
+		group.Go(func() (err error) {
+			l.classifier, err = fitClassifier(ctx, lesson, s.Intent)
+			return err
+		})
+	}
+	if lesson.Types > 0 {
+		group.Go(func() (err error) {
+			l.tagger, err = fitTagger(ctx, lesson, s.Entities)
+			return err
+		})
+	}
+	return l, group.Wait()
+}
+
+func fitTagger(ctx context.Context, lesson *nlu.Lesson, settings EntitySettings) (*chain, error) {
+	trainer := chainTrainer{scheme: crf.Scheme{Labels: lesson.Types, Spans: true}}
+	var in nlu.Input
+	var attributes attributeList
+	for i, item := range lesson.Items {
+		if i%4096 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if item.Fold == nlu.Always {
+			continue
+		}
+		if lesson.Read(i, &in); len(in.Tokens) > 0 {
+			attributes = appendTokenAttributes(attributes[:0], &in, item.Class)
+			trainer.add(attributes, crf.Encode(item.Spans, len(in.Tokens)))
+		}
+	}
+	return trainer.fit(ctx, settings, lesson.Seed, func(done, total int) { lesson.Progress("learning entities", done, total) })
+}
+
+func (l *learner) Score(in *nlu.Input, evidence []float32) { l.classifier.score(in, evidence) }
+
+func (l *learner) Weigh(in *nlu.Input, class int, weights []float32) {
+	l.classifier.weigh(in, class, weights)
+}
+
+func (l *learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
+	if l.tagger == nil || len(in.Tokens) == 0 {
+		return spans
+	}
+	s := chainScratches.Get().(*chainScratch)
+	defer chainScratches.Put(s)
+	s.attributes = appendTokenAttributes(s.attributes[:0], in, class)
+	l.tagger.score(s, len(in.Tokens))
+	return crf.AppendSpans(spans, l.tagger.decode(s))
+}
+
+const classifierName, taggerName = "linear/intent", "linear/entities"
+
+func (l *learner) Save(w *bundle.Writer) {
+	if l.classifier != nil {
+		l.classifier.rows.save(w, classifierName)
+		w.JSON(classifierName+".unseen", l.classifier.unseen)
+	}
+	if l.tagger != nil {
+		l.tagger.save(w, taggerName)
+	}
+}
+
+// Load implements nlu.Method.
+func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
+	l := &learner{}
+	if classes > 0 {
+		l.classifier = &classifier{rows: loadRows(r, classifierName), classes: classes}
+		r.JSON(classifierName+".unseen", &l.classifier.unseen)
+	}
+	if types > 0 {
+		l.tagger = loadChain(r, taggerName, crf.Scheme{Labels: types, Spans: true})
+	}
+	return l
+}
+
+var _ = slices.Max[[]int]

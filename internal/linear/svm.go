@@ -1,0 +1,134 @@
+package linear
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+// svm fits one-against-rest support vector machines with the squared hinge
+// loss, for vec.Lanes classes at once, by coordinate descent on the dual
+// (Hsieh et al. 2008).
+//
+// There is no bias: a class's own texts should score at least 1 and all others
+// at most about 0. So a score means the same with two classes as with hundreds,
+// a text of unknown words scores 0, and a large class gets no head start.
+type svm struct {
+	*vectors
+	first   int // the class in lane 0
+	lanes   int
+	ridge   float32 // 1/(2C)
+	weights []vec.Row
+	duals   []vec.Row // by text, positive in its own class's lane
+	random  *rand.Rand
+	active  []int32
+	resting []uint8 // by text: the epochs to skip, since it is far from mattering
+}
+
+var restCeiling = K("CEIL", 0)
+var minStep = K("MINSTEP", 0.003)
+var tolerance = K("TOL", 0.01)
+var maxEpochs = int(K("EPOCHS", 12))
+var restGap = K("REST", 0.05)
+
+// fit holds out each fold in turn, and then learns from every text. Each round
+// starts from the last one's solution, so later ones take only a few epochs.
+func (s *svm) fit(ctx context.Context, folds int, roundDone func()) error {
+	for fold := range folds {
+		if err := s.solve(ctx, fold); err != nil {
+			return err
+		}
+		for i := range s.texts {
+			if t := &s.texts[i]; heldOut(t.item, fold) && t.item.HeldOut != nil {
+				scores := s.score(t, s.weights)
+				copy(t.item.HeldOut[s.first:], scores[:s.lanes])
+			}
+		}
+		roundDone()
+	}
+	defer roundDone()
+	return s.solve(ctx, folds)
+}
+
+func heldOut(item *nlu.Item, fold int) bool { return item.Fold == fold || item.Fold == nlu.Always }
+
+var Visits, Updates, Epochs int
+
+func (s *svm) solve(ctx context.Context, fold int) error {
+	s.active = s.active[:0]
+	for i := range s.texts {
+		t, dual := &s.texts[i], &s.duals[i]
+		if !heldOut(t.item, fold) {
+			s.active = append(s.active, int32(i))
+		} else if *dual != (vec.Row{}) {
+			for lane := range dual {
+				dual[lane] = -dual[lane]
+			}
+			s.add(t, s.weights, dual)
+			*dual = vec.Row{}
+		}
+	}
+	clear(s.resting)
+	for range maxEpochs {
+		s.random.Shuffle(len(s.active), func(i, j int) { s.active[i], s.active[j] = s.active[j], s.active[i] })
+		var moved, total float32
+		for n, i := range s.active {
+			if n%4096 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if s.resting[i] > 0 {
+				s.resting[i]--
+				continue
+			}
+			change, size := s.improve(i)
+			moved, total = moved+change, total+size
+		}
+		Epochs++
+		if moved <= tolerance*total {
+			break
+		}
+	}
+	return nil
+}
+
+// improve makes text i's duals optimal given the others. It returns the squared sizes of the change and of the duals.
+func (s *svm) improve(i int32) (change, size float32) {
+	t, dual := &s.texts[i], &s.duals[i]
+	scores := s.score(t, s.weights)
+	Visits++
+	own := t.item.Class - s.first
+	rate := 1 / (t.squaredNorm + s.ridge)
+	var step vec.Row
+	slack := float32(1)
+	for lane := range s.lanes {
+		old := dual[lane]
+		gap := restCeiling - scores[lane]
+		sign := float32(-1)
+		if lane == own {
+			gap, sign = 1-scores[lane], 1
+		}
+		next := old + (gap-s.ridge*old)*rate
+		if next*sign < minStep {
+			next = 0
+		}
+		if -gap*sign < slack {
+			slack = -gap * sign
+		}
+		dual[lane], step[lane] = next, next-old
+		change, size = change+step[lane]*step[lane], size+next*next
+	}
+	if change > minStep*minStep {
+		Updates++
+		s.add(t, s.weights, &step)
+	} else {
+		for lane := range dual {
+			dual[lane] -= step[lane]
+		}
+		if size == 0 && slack > restGap {
+			s.resting[i] = 2
+		}
+	}
+	return change, size
+}

@@ -1,0 +1,215 @@
+package linear
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+// vectors is the training texts as sparse vectors. A text lists its terms and
+// a word lists its n-grams, which takes a tenth of the memory of listing every
+// n-gram for every text.
+type vectors struct {
+	features []feature
+	keys     []uint64
+	grams    []vec.Entry // the n-grams of all words
+	texts    []textVector
+	known    int // the texts that are learned from
+}
+
+type feature struct {
+	gramStart, gramEnd uint32
+	count              float32 // texts that hold it
+	value              float32
+	squaredNorm        float32 // with its n-grams
+	kind               termKind
+}
+
+type textVector struct {
+	item    *nlu.Item
+	entries []vec.Entry // words first
+	words   int
+	// squaredNorm is exact, where the scaling to unit length takes terms to share no n-gram.
+	squaredNorm float32
+}
+
+func (v *vectors) gramsOf(word uint32) []vec.Entry {
+	f := &v.features[word]
+	return v.grams[f.gramStart:f.gramEnd]
+}
+
+func newVectors(ctx context.Context, lesson *nlu.Lesson) (*vectors, error) {
+	v := &vectors{}
+	if err := v.collect(ctx, lesson); err != nil {
+		return nil, err
+	}
+	v.weighFeatures()
+	v.scaleTexts()
+	return v, nil
+}
+
+func (v *vectors) collect(ctx context.Context, lesson *nlu.Lesson) error {
+	var (
+		in       nlu.Input
+		found    terms
+		numbers  index
+		gramKeys []uint64
+		arena    []vec.Entry
+	)
+	for i := range lesson.Items {
+		item := &lesson.Items[i]
+		if i%4096 == 0 {
+			if lesson.Progress("reading words", i, len(lesson.Items)); ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+		if item.Class < 0 {
+			continue
+		}
+		lesson.Read(i, &in)
+		found.read(&in)
+		vector := textVector{item: item, entries: take(&arena, len(found.list))}
+		for j := range found.list {
+			t := &found.list[j]
+			id, fresh := numbers.number(t.key)
+			if fresh {
+				v.features = append(v.features, feature{kind: t.kind})
+			}
+			if fresh && t.kind == wordTerm {
+				v.features[id].gramStart = uint32(len(v.grams))
+				gramKeys = appendGrams(gramKeys[:0], in.Folded(int(t.first)))
+				for _, key := range gramKeys {
+					gram, fresh := numbers.number(key)
+					if fresh {
+						v.features = append(v.features, feature{kind: gramTerm})
+					}
+					v.grams = append(v.grams, vec.Entry{Index: gram})
+				}
+				v.features[id].gramEnd = uint32(len(v.grams))
+			}
+			if item.Fold != nlu.Always {
+				v.features[id].count++
+			}
+			vector.entries[j] = vec.Entry{Index: id, Value: t.weight()}
+			if t.kind == wordTerm {
+				vector.entries[j], vector.entries[vector.words] = vector.entries[vector.words], vector.entries[j]
+				vector.words++
+			}
+		}
+		if item.Fold != nlu.Always {
+			v.known++
+		}
+		v.texts = append(v.texts, vector)
+	}
+	lesson.Progress("reading words", len(lesson.Items), len(lesson.Items))
+	v.keys = numbers.keys
+	return nil
+}
+
+// take cuts n zeroed elements from an arena that never moves, so that growing it copies nothing.
+func take[T any](arena *[]T, n int) []T {
+	if n > len(*arena) {
+		*arena = make([]T, max(n, 1<<16))
+	}
+	taken := (*arena)[:n:n]
+	*arena = (*arena)[n:]
+	return taken
+}
+
+func (v *vectors) weighFeatures() {
+	for id := range v.features {
+		for _, gram := range v.gramsOf(uint32(id)) {
+			v.features[gram.Index].count += v.features[id].count
+		}
+	}
+	once := rarity(1, v.known)
+	for id := range v.features {
+		f := &v.features[id]
+		if f.kind == gramTerm && f.count > 1 {
+			// The texts that hold an n-gram, if its words fall into texts independently.
+			f.count = float32(-math.Expm1(-float64(f.count)/float64(v.known)) * float64(v.known))
+		}
+		f.value = termScale[f.kind] * once
+		if f.count > 1 {
+			f.value = termScale[f.kind] * rarity(f.count, v.known)
+		}
+	}
+	for id := range v.features {
+		f := &v.features[id]
+		grams := v.gramsOf(uint32(id))
+		scale := float32(1)
+		if len(grams) > 0 {
+			scale = gramScale(len(grams))
+		}
+		if (f.kind == wordTerm || f.kind == ideographTerm) && text.IsFunctionWord(v.keys[id]) {
+			f.value *= functionScale
+			scale *= functionScale
+		}
+		f.squaredNorm = f.value * f.value
+		for i := range grams {
+			grams[i].Value = scale * v.features[grams[i].Index].value
+			f.squaredNorm += grams[i].Value * grams[i].Value
+		}
+	}
+	// A word's n-grams are scaled by the word's entry in a text, which has the word's value in it.
+	for id := range v.features {
+		grams := v.gramsOf(uint32(id))
+		for i := range grams {
+			grams[i].Value /= v.features[id].value
+		}
+	}
+}
+
+func (v *vectors) scaleTexts() {
+	sums := make([]float32, len(v.features))
+	for i := range v.texts {
+		t := &v.texts[i]
+		var squares float32
+		for _, e := range t.entries {
+			squares += e.Value * e.Value * v.features[e.Index].squaredNorm
+		}
+		scale := 1 / sqrt(squares)
+		for j := range t.entries {
+			e := &t.entries[j]
+			e.Value *= scale * v.features[e.Index].value
+			t.squaredNorm += e.Value * e.Value
+		}
+		for _, word := range t.entries[:t.words] {
+			for _, gram := range v.gramsOf(word.Index) {
+				value := word.Value * gram.Value
+				t.squaredNorm += value * (value + 2*sums[gram.Index])
+				sums[gram.Index] += value
+			}
+		}
+		for _, word := range t.entries[:t.words] {
+			for _, gram := range v.gramsOf(word.Index) {
+				sums[gram.Index] = 0
+			}
+		}
+	}
+}
+
+var _ = slices.Max[[]int]
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// score returns the product of a text and weights.
+func (v *vectors) score(t *textVector, weights []vec.Row) (sum vec.Row) {
+	vec.Gather(&sum, weights, t.entries, 1)
+	for _, word := range t.entries[:t.words] {
+		vec.Gather(&sum, weights, v.gramsOf(word.Index), word.Value)
+	}
+	return sum
+}
+
+// add adds step × a text to weights.
+func (v *vectors) add(t *textVector, weights []vec.Row, step *vec.Row) {
+	vec.Scatter(weights, t.entries, step, 1)
+	for _, word := range t.entries[:t.words] {
+		vec.Scatter(weights, v.gramsOf(word.Index), step, word.Value)
+	}
+}

@@ -1,0 +1,202 @@
+package pipeline
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/niyet-nlu/niyet/internal/entity"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// course is the examples, checked, with their labels numbered and their entities on tokens.
+type course struct {
+	examples     []*nlu.Example // those to learn from, then the user's validation data
+	items        []nlu.Item
+	annotations  [][]*nlu.Entity // by item: the entity behind each of its spans
+	keys         []uint64        // of the examples to learn from
+	classes      []class
+	types        []string
+	medianTokens int
+	readError    atomic.Pointer[error]
+}
+
+func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
+	if data == nil {
+		return nil, errors.New("there is no data to train on")
+	}
+	c := &course{}
+	classNumbers, typeNumbers := c.numberLabels(data.Examples)
+	n := len(data.Examples)
+	c.examples, c.items, c.keys = make([]*nlu.Example, 0, n), make([]nlu.Item, 0, n), make([]uint64, 0, n)
+	lengths := make([]int32, 0, n)
+	var doc text.Doc
+	var unlabelled []*nlu.Example
+	for i := range data.Examples {
+		example := &data.Examples[i]
+		if err := checkExample(example); err != nil {
+			return nil, exampleProblem(example, i, err)
+		}
+		if doc.Reset(example.Text); len(doc.Tokens) == 0 {
+			opts.Warn(exampleProblem(example, i, errors.New("the text is empty, so the example is skipped")))
+			continue
+		}
+		item := nlu.Item{Class: -1, Fold: nlu.Never}
+		if example.Intent != "" {
+			item.Class = classNumbers[classOf(example)]
+		} else if len(c.classes) > 0 && len(example.Entities) == 0 {
+			unlabelled = append(unlabelled, example)
+		}
+		if len(c.types) > 0 {
+			var annotations []*nlu.Entity
+			item.Spans, annotations = alignEntities(&doc, example, typeNumbers, opts.Warn)
+			c.annotations = append(c.annotations, annotations)
+		}
+		c.examples, c.items, c.keys = append(c.examples, example), append(c.items, item), append(c.keys, doc.Key())
+		lengths = append(lengths, int32(len(doc.Tokens)))
+	}
+	if len(unlabelled) > 0 {
+		opts.Warn(unlabelled[0].Source.Problemf("this example and %d more have no intent, so they teach none", len(unlabelled)-1))
+	}
+	if len(lengths) > 0 {
+		slices.Sort(lengths)
+		c.medianTokens = int(lengths[len(lengths)/2])
+	} else if n > 0 {
+		return nil, errors.New("every example's text is empty")
+	}
+	return c, c.addValidation(opts, classNumbers)
+}
+
+// numberLabels sorts the labels, so that their numbers do not depend on the order of the examples.
+func (c *course) numberLabels(examples []nlu.Example) (classNumbers map[class]int, typeNumbers map[string]int) {
+	classNumbers, typeNumbers = map[class]int{}, map[string]int{}
+	for i := range examples {
+		if examples[i].Intent != "" {
+			classNumbers[classOf(&examples[i])] = 0
+		}
+		for j := range examples[i].Entities {
+			typeNumbers[examples[i].Entities[j].Type] = 0
+		}
+	}
+	c.classes = slices.SortedFunc(maps.Keys(classNumbers), func(a, b class) int {
+		return cmp.Or(cmp.Compare(a.Intent, b.Intent), cmp.Compare(a.ResponseKey, b.ResponseKey))
+	})
+	c.types = slices.Sorted(maps.Keys(typeNumbers))
+	for number, class := range c.classes {
+		classNumbers[class] = number
+	}
+	for number, name := range c.types {
+		typeNumbers[name] = number
+	}
+	return classNumbers, typeNumbers
+}
+
+func (c *course) addValidation(opts Options, classNumbers map[class]int) error {
+	if opts.Valid == nil {
+		return nil
+	}
+	warned := map[class]bool{}
+	for i := range opts.Valid.Examples {
+		example := &opts.Valid.Examples[i]
+		if err := checkExample(example); err != nil {
+			return exampleProblem(example, i, err)
+		}
+		if number, ok := classNumbers[classOf(example)]; ok {
+			c.examples, c.items = append(c.examples, example), append(c.items, nlu.Item{Class: number, Fold: nlu.Always})
+		} else if example.Intent != "" && !warned[classOf(example)] {
+			warned[classOf(example)] = true
+			opts.Warn(example.Source.Problemf("the training data has no intent %q, so its validation examples are not used", example.Label()))
+		}
+	}
+	return nil
+}
+
+// exampleProblem names an example by its number if it came from no file.
+func exampleProblem(example *nlu.Example, i int, err error) nlu.Problem {
+	if example.Source.File == "" {
+		return nlu.Problem{Message: fmt.Sprintf("example %d: %v", i+1, err)}
+	}
+	return example.Source.Problemf("%v", err)
+}
+
+func checkText(s string) error {
+	if len(s) > nlu.MaxTextBytes {
+		return fmt.Errorf("the text has %d bytes, and the limit is %d; split it", len(s), nlu.MaxTextBytes)
+	}
+	if !utf8.ValidString(s) {
+		return errors.New("the text is not valid UTF-8; convert it")
+	}
+	return nil
+}
+
+func checkExample(example *nlu.Example) error {
+	if err := checkText(example.Text); err != nil || len(example.Entities) == 0 {
+		return err
+	}
+	length := utf8.RuneCountInString(example.Text)
+	for _, e := range example.Entities {
+		if e.Type == "" {
+			return fmt.Errorf("the entity at %d to %d has no type; name one", e.Start, e.End)
+		}
+		if e.Start < 0 || e.Start >= e.End || e.End > length {
+			return fmt.Errorf("the entity %s at %d to %d is not a span of this text of %d characters; count code points from 0, with the end excluded",
+				e.Type, e.Start, e.End, length)
+		}
+		switch e.Value.(type) {
+		case nil, string, json.Number:
+		default:
+			return fmt.Errorf("the value of the entity %s is a %T; use a string or a json.Number", e.Type, e.Value)
+		}
+	}
+	return nil
+}
+
+// alignEntities widens each entity to whole tokens. Of entities that overlap, it keeps the longest.
+func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]int, warn func(nlu.Problem)) (spans []nlu.Span, annotations []*nlu.Entity) {
+	if len(example.Entities) == 0 {
+		return nil, nil
+	}
+	all := make([]candidate, 0, len(example.Entities))
+	for i, e := range example.Entities {
+		from, to := doc.Cover(e.Start, e.End)
+		if from == to {
+			warn(example.Source.Problemf("the entity %s at %d to %d holds only spaces, so it is skipped", e.Type, e.Start, e.End))
+			continue
+		}
+		if int(doc.Tokens[from].Start) < e.Start || int(doc.Tokens[to-1].End) > e.End {
+			warn(example.Source.Problemf("the entity %s at %d to %d cuts a word, so it is learned as %q", e.Type, e.Start, e.End, doc.Slice(from, to)))
+		}
+		all = append(all, candidate{Span: nlu.Span{From: from, To: to, Label: typeNumbers[e.Type]}, origin: i})
+	}
+	count := len(all)
+	kept := longestFirst(all, make([]bool, len(doc.Tokens)))
+	if len(kept) < count {
+		warn(example.Source.Problemf("entities overlap, so only the longest, or the first, is learned"))
+	}
+	for _, c := range kept {
+		spans, annotations = append(spans, c.Span), append(annotations, &example.Entities[c.origin])
+	}
+	return spans, annotations
+}
+
+func (c *course) lesson(rules *entity.Rules, opts Options) *nlu.Lesson {
+	return &nlu.Lesson{
+		Classes: len(c.classes), Types: len(c.types), Items: c.items, Folds: c.holdOut(opts.Seed),
+		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
+		Read: func(i int, in *nlu.Input) {
+			in.Reset(c.examples[i].Text)
+			if c.readError.Load() != nil {
+				in.Matches = nil
+			} else if err := rules.Match(in); err != nil {
+				err = exampleProblem(c.examples[i], i, err)
+				c.readError.Store(&err)
+			}
+		},
+	}
+}

@@ -1,0 +1,104 @@
+// Package pipeline trains and runs a model: everything above the learner, which
+// is therefore the same for every recipe.
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/entity"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/recipe"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Model is a trained pipeline. It is safe for concurrent use.
+type Model struct {
+	manifest
+	learner  nlu.Learner
+	rules    *entity.Rules
+	entities *entityModel
+	intents  intentTable
+	seen     []uint64      // the sorted keys of the training texts
+	kept     *keptExamples // nil unless the recipe keeps them
+}
+
+// manifest is the readable head of the model file.
+type manifest struct {
+	Recipe      *recipe.Recipe              `json:"recipe"`
+	Language    string                      `json:"language"`
+	Examples    int                         `json:"examples"`
+	Classes     []class                     `json:"classes"`
+	Types       []string                    `json:"entity_types"`
+	Learned     int                         `json:"learned_types"` // the tagger's types come first
+	Calibration calibration                 `json:"calibration"`
+	Responses   map[string][]map[string]any `json:"responses,omitempty"`
+}
+
+// Info describes a model.
+type Info struct {
+	Recipe   string   `json:"recipe"`
+	Language string   `json:"language"`
+	Examples int      `json:"examples"`
+	Intents  []string `json:"intents"`
+	Entities []string `json:"entities"`
+	// Fallback tells whether unknown texts get nlu_fallback.
+	Fallback bool `json:"fallback"`
+	// HeldOutAccuracy is the share of HeldOut examples whose intent was guessed
+	// right by a model that had not seen them.
+	HeldOutAccuracy float64 `json:"held_out_accuracy"`
+	HeldOut         int     `json:"held_out"`
+}
+
+// Info describes the model.
+func (m *Model) Info() Info {
+	info := Info{
+		Recipe: m.Recipe.Name, Language: m.Language, Examples: m.Examples,
+		Intents: append([]string{}, m.intents.names...), Entities: append([]string{}, m.Types...),
+		Fallback: m.Calibration.Fallback, HeldOutAccuracy: m.Calibration.Accuracy, HeldOut: m.Calibration.HeldOut,
+	}
+	slices.Sort(info.Entities)
+	return info
+}
+
+// TrainedOn reports whether the training data held this text, case and spacing aside.
+func (m *Model) TrainedOn(s string) bool {
+	_, found := slices.BinarySearch(m.seen, text.Key(s))
+	return found
+}
+
+// Save writes the model file.
+func (m *Model) Save(path string) error {
+	return bundle.Write(path, m.manifest, func(w *bundle.Writer) {
+		m.learner.Save(w)
+		m.rules.Save(w)
+		m.entities.save(w)
+		bundle.PutArray(w, "seen", m.seen)
+		if m.kept != nil {
+			w.JSON("examples.json", m.kept.examples)
+		}
+	})
+}
+
+// Load reads a model file.
+func Load(path string) (*Model, error) {
+	m := &Model{}
+	err := bundle.Read(path, &m.manifest, func(r *bundle.Reader) {
+		if !r.Require(m.Recipe != nil && m.Learned >= 0 && m.Learned <= len(m.Types), "the manifest") {
+			return
+		}
+		m.intents = newIntentTable(m.Classes)
+		m.learner = m.Recipe.Method().Load(r, len(m.Classes), m.Learned)
+		m.rules = entity.LoadRules(r)
+		m.entities = loadEntityModel(r, m.rules, m.Types)
+		m.seen = bundle.Array[uint64](r, "seen")
+		if m.Recipe.KeepExamples {
+			m.kept = &keptExamples{}
+			r.JSON("examples.json", &m.kept.examples)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}

@@ -1,0 +1,75 @@
+package pipeline
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+// Request is the choices for one parse.
+type Request struct {
+	// Intents, unless empty, are the only ones that may be predicted.
+	Intents []string
+	Explain bool
+}
+
+// scratch is the memory of one parse.
+type scratch struct {
+	in                nlu.Input
+	evidence, chances []float32
+	spans             []nlu.Span
+	candidates        []candidate
+	taken             []bool
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func resized[T any](values []T, n int) []T { return slices.Grow(values[:0], n)[:n] }
+
+// Parse finds the intent and the entities of a text.
+func (m *Model) Parse(text string, request Request) (nlu.Prediction, error) {
+	if err := checkText(text); err != nil {
+		return nlu.Prediction{}, err
+	}
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	s.in.Reset(text)
+	if err := m.rules.Match(&s.in); err != nil {
+		return nlu.Prediction{}, err
+	}
+	p := nlu.Prediction{Text: text, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
+	for i := range s.in.Tokens {
+		p.Tokens[i] = [2]int{int(s.in.Tokens[i].Start), int(s.in.Tokens[i].End)}
+	}
+	class, err := m.classify(s, &p, request.Intents)
+	if err != nil {
+		return nlu.Prediction{}, err
+	}
+	s.spans = m.learner.Tag(&s.in, class, s.spans[:0])
+	p.Entities = m.entities.merge(s, class)
+	if request.Explain {
+		p.Explanation = m.explain(&s.in, class)
+	}
+	return p, nil
+}
+
+// classify returns the class of the best guess, or -1.
+func (m *Model) classify(s *scratch, p *nlu.Prediction, allowed []string) (int, error) {
+	s.evidence, s.chances = resized(s.evidence, len(m.Classes)), resized(s.chances, len(m.intents.names))
+	if len(m.Classes) > 0 {
+		m.learner.Score(&s.in, s.evidence)
+	}
+	if len(m.intents.retrieval) > 0 {
+		p.Retrieval = m.selectResponses(s.evidence)
+	}
+	if len(allowed) > 0 {
+		if err := m.intents.restrict(s.evidence, allowed); err != nil {
+			return -1, err
+		}
+	}
+	if len(m.Classes) == 0 {
+		return -1, nil
+	}
+	return m.decide(p, s.evidence, s.chances), nil
+}

@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/niyet-nlu/niyet/internal/entity"
+	"github.com/niyet-nlu/niyet/internal/linear"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/recipe"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Options is what training needs beside the data and the recipe. The zero value is fine.
+type Options struct {
+	Language string
+	Valid    *nlu.Dataset
+	Seed     uint64
+	Threads  int
+	Progress func(stage string, done, total int)
+	Warn     func(nlu.Problem)
+}
+
+// complete fills in the defaults, and lets the callbacks run one at a time.
+func (o Options) complete() Options {
+	if o.Threads <= 0 {
+		o.Threads = runtime.GOMAXPROCS(0)
+	}
+	var mutex sync.Mutex
+	progress := o.Progress
+	o.Progress = func(stage string, done, total int) {
+		if progress != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			progress(stage, done, total)
+		}
+	}
+	if o.Warn == nil {
+		o.Warn = func(nlu.Problem) {}
+	}
+	return o
+}
+
+// documentTokens is the median length from which texts count as whole documents.
+const documentTokens = 100
+
+// Train makes a model: it holds out, fits, and calibrates.
+func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Options) (*Model, error) {
+	opts = opts.complete()
+	course, err := newCourse(data, opts)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{manifest: manifest{
+		Recipe: r, Examples: len(course.keys), Classes: course.classes,
+		Types: course.types, Learned: len(course.types), Responses: data.Responses,
+	}}
+	if m.Language, err = languageOf(data, opts.Language); err != nil {
+		return nil, err
+	}
+	if m.rules, err = entity.NewRules(data, opts.Warn); err != nil {
+		return nil, err
+	}
+	for _, name := range m.rules.Names {
+		if !name.FeatureOnly && !slices.Contains(m.Types, name.Name) {
+			m.Types = append(m.Types, name.Name)
+		}
+	}
+	if len(m.Classes)+len(m.Types) == 0 {
+		return nil, errors.New("the data has no intents, entities, lookups or regexes to learn; \"niyet init\" writes an example")
+	}
+	if len(m.Types) > linear.MaxLabels {
+		return nil, fmt.Errorf("the data has %d entity types, and the limit is %d", len(m.Types), linear.MaxLabels)
+	}
+	m.intents = newIntentTable(m.Classes)
+
+	lesson := course.lesson(m.rules, opts)
+	if m.learner, err = r.Method().Fit(ctx, lesson); err != nil {
+		return nil, err
+	}
+	if m.entities, err = fitEntityModel(ctx, course, lesson, m.rules, m.Types); err != nil {
+		return nil, err
+	}
+	if err := course.readError.Load(); err != nil {
+		return nil, *err
+	}
+	fallback := r.Fallback == recipe.On || r.Fallback == recipe.Auto && course.medianTokens < documentTokens
+	m.Calibration = calibrate(lesson.Items, &m.intents, fallback && len(m.Classes) > 0)
+	m.seen = slices.Compact(slices.Sorted(slices.Values(course.keys)))
+	if r.KeepExamples {
+		m.kept = keep(course.examples[:m.Examples])
+	}
+	return m, nil
+}
+
+func languageOf(data *nlu.Dataset, given string) (string, error) {
+	if given != "" {
+		if !regexp.MustCompile(`^[a-zA-Z]{2,3}([-_]\w+)*$`).MatchString(given) {
+			return "", fmt.Errorf("%w: the language %q is not a code such as en, zh or tr", recipe.ErrSetting, given)
+		}
+		base, _, _ := strings.Cut(strings.ReplaceAll(given, "_", "-"), "-")
+		return strings.ToLower(base), nil
+	}
+	return text.Language(func(yield func(string) bool) {
+		// Spread over the data, which is often sorted by intent.
+		step := cmp.Or(len(data.Examples)/1000, 1)
+		for i := 0; i < len(data.Examples) && yield(data.Examples[i].Text); i += step {
+		}
+	}), nil
+}

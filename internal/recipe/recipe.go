@@ -1,0 +1,132 @@
+// Package recipe reads recipes: short YAML files that choose a model's parts and settings.
+package recipe
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/linear"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"go.yaml.in/yaml/v4"
+)
+
+// Default is the recipe used when none is named. Other recipes take from it what they leave out.
+const Default = "fast"
+
+// ErrSetting marks an error in a recipe's name or settings.
+var ErrSetting = errors.New("bad setting")
+
+//go:embed *.yaml
+var builtIn embed.FS
+
+// Recipe is every choice that training makes from settings.
+type Recipe struct {
+	Name         string          `yaml:"-" json:"name"`
+	Description  string          `yaml:"description" json:"description"`
+	Fallback     Switch          `yaml:"fallback" json:"fallback"`
+	KeepExamples bool            `yaml:"keep_examples" json:"keep_examples"`
+	Linear       linear.Settings `yaml:"linear" json:"linear"`
+}
+
+// Switch is a setting that training decides unless the user does.
+type Switch string
+
+const (
+	Auto Switch = "auto"
+	On   Switch = "on"
+	Off  Switch = "off"
+)
+
+// UnmarshalText also takes true and false.
+func (s *Switch) UnmarshalText(text []byte) error {
+	value, ok := map[string]Switch{"auto": Auto, "on": On, "true": On, "off": Off, "false": Off}[strings.ToLower(string(text))]
+	if !ok {
+		return errors.New("expected auto, on or off")
+	}
+	*s = value
+	return nil
+}
+
+// Method returns the learner that the recipe's parts make.
+func (r *Recipe) Method() nlu.Method { return &r.Linear }
+
+// Names lists the built-in recipes.
+func Names() []string {
+	names, _ := fs.Glob(builtIn, "*.yaml")
+	for i := range names {
+		names[i] = strings.TrimSuffix(names[i], ".yaml")
+	}
+	return names
+}
+
+// Source returns the commented YAML of a built-in recipe.
+func Source(name string) ([]byte, error) {
+	source, err := builtIn.ReadFile(name + ".yaml")
+	if err != nil {
+		return nil, settingError{fmt.Errorf("there is no recipe %q; name a recipe file or one of: %s", name, strings.Join(Names(), ", "))}
+	}
+	return source, nil
+}
+
+// Load reads a built-in recipe or a file, and applies settings of the form key=value. An empty name means Default.
+func Load(nameOrFile string, set []string) (*Recipe, error) {
+	r := &Recipe{}
+	for _, name := range []string{Default, nameOrFile} {
+		if err := r.read(name); err != nil {
+			return nil, err
+		}
+	}
+	for _, setting := range set {
+		if err := r.set(setting); err != nil {
+			return nil, settingError{err}
+		}
+	}
+	if err := r.Linear.Validate(); err != nil {
+		return nil, settingError{err}
+	}
+	return r, nil
+}
+
+func (r *Recipe) read(name string) error {
+	if name == "" {
+		return nil
+	}
+	source, unknown := Source(name)
+	if unknown != nil {
+		var err error
+		if source, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+			return unknown
+		} else if err != nil {
+			return fmt.Errorf("cannot read the recipe: %w", err)
+		}
+	}
+	r.Name = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+	var document yaml.Node
+	if err := yaml.Unmarshal(source, &document); err != nil {
+		return settingError{fmt.Errorf("%s: %w", name, err)}
+	}
+	for _, node := range document.Content {
+		if err := r.apply(name, "", node); err != nil {
+			return settingError{err}
+		}
+	}
+	return nil
+}
+
+// YAML returns the recipe with every setting, as a file that Load reads.
+func (r *Recipe) YAML() []byte {
+	out, err := yaml.Dump(r)
+	if err != nil {
+		panic(err)
+	}
+	return out
+}
+
+type settingError struct{ error }
+
+func (settingError) Is(target error) bool { return target == ErrSetting }

@@ -1,0 +1,85 @@
+package recipe
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"go.yaml.in/yaml/v4"
+)
+
+// settings returns each of the recipe's values by its dotted key.
+func (r *Recipe) settings() map[string]reflect.Value {
+	found := map[string]reflect.Value{}
+	var walk func(prefix string, parent reflect.Value)
+	walk = func(prefix string, parent reflect.Value) {
+		for field, value := range parent.Fields() {
+			switch key := prefix + field.Tag.Get("yaml"); {
+			case key == "-":
+			case value.Kind() == reflect.Struct:
+				walk(key+".", value)
+			default:
+				found[key] = value
+			}
+		}
+	}
+	walk("", reflect.ValueOf(r).Elem())
+	return found
+}
+
+// apply assigns every value under a file's node.
+func (r *Recipe) apply(file, key string, node *yaml.Node) error {
+	source := nlu.Source{File: file, Line: node.Line}
+	if node.Kind != yaml.MappingNode {
+		if key == "" {
+			return source.Problemf("a recipe is a map of settings; \"niyet recipe fast\" prints one")
+		}
+		if err := r.assign(key, node); err != nil {
+			return source.Problemf("%v", err)
+		}
+		return nil
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		if err := r.apply(file, strings.TrimPrefix(key+"."+pair[0].Value, "."), pair[1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Recipe) set(setting string) error {
+	key, value, ok := strings.Cut(setting, "=")
+	if !ok {
+		return fmt.Errorf("the setting %q has no value; write KEY=VALUE", setting)
+	}
+	return r.assign(strings.TrimSpace(key), &yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(value)})
+}
+
+func (r *Recipe) assign(key string, node *yaml.Node) error {
+	settings := r.settings()
+	target, ok := settings[key]
+	if !ok {
+		return fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
+	}
+	if node.Value == "" || node.Decode(target.Addr().Interface()) != nil || target.Kind() == reflect.Int && strings.Contains(node.Value, ".") {
+		return fmt.Errorf("%s cannot be %q; it takes %s", key, node.Value, expected(target.Interface()))
+	}
+	return nil
+}
+
+func expected(value any) string {
+	switch value.(type) {
+	case Switch:
+		return "auto, on or off"
+	case bool:
+		return "true or false"
+	case int:
+		return "a whole number"
+	case float64:
+		return "a number"
+	}
+	return "text"
+}

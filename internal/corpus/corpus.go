@@ -3,7 +3,8 @@ package corpus
 
 import (
 	"errors"
-	"io"
+	"fmt"
+	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
@@ -14,42 +15,81 @@ type Options struct {
 	Encoding string
 	// Format is one of Formats.
 	Format string
-	// TextColumn, IntentColumn and EntitiesColumn name a table's columns or a JSON object's keys.
+	// TextColumn, IntentColumn and EntitiesColumn name a table's columns or a
+	// JSON object's keys. In a table without a header they count from 1.
 	TextColumn, IntentColumn, EntitiesColumn string
 	// Sheet names the sheet of a workbook.
 	Sheet string
-	// Splits picks from data that holds several named splits.
+	// Splits picks from data that holds several named splits. "all" takes every one.
 	Splits []string
 	// DefaultSplit, "train" or "test", is picked with a warning when Splits is empty.
 	DefaultSplit string
-	// Unlabelled accepts texts that have no labels, and plain text files.
+	// Unlabelled accepts data without labels, plain text files and empty texts.
 	Unlabelled bool
 	// Warn, if set, is given each warning of Each.
 	Warn func(nlu.Problem)
 }
 
-// Finding is one fault that Check found.
-type Finding struct {
-	nlu.Problem
-	Kind     string `json:"kind"`
-	Severity string `json:"severity"`
+// Read loads files, folders, archives and Rasa projects into one data set. It
+// keeps spans that do not fit their text, for Check to list.
+func Read(paths []string, opts Options) (*nlu.Dataset, error) {
+	data := new(nlu.Dataset)
+	opts.Warn = func(warning nlu.Problem) { data.Warnings = append(data.Warnings, warning) }
+	r := &reader{opts: opts, data: data, visit: func(example nlu.Example) error {
+		data.Examples = append(data.Examples, example)
+		return nil
+	}}
+	if err := r.readPaths(paths); err != nil {
+		return nil, err
+	}
+	if err := r.pickRows(); err != nil {
+		return nil, err
+	}
+	r.finishRasa()
+	if len(data.Lookups)+len(data.Regexes) > 0 {
+		return data, nil
+	}
+	if len(data.Examples) == 0 {
+		return nil, nothingIn(paths, "examples", data.Warnings)
+	}
+	if !opts.Unlabelled && r.seen.intents+r.seen.entities == 0 {
+		return nil, nlu.Source{File: strings.Join(paths, ", ")}.Problemf(
+			"no text has an intent or an entity; add labels, or name their column with --intent-column or --entities-column")
+	}
+	return data, nil
 }
 
-// The severities of a finding. Training refuses data that has an error.
-const (
-	SeverityError   = "error"
-	SeverityWarning = "warning"
-)
-
-func Read(paths []string, opts Options) (*nlu.Dataset, error) { return nil, errors.ErrUnsupported }
+// Each calls visit with every text in turn, labelled or not. Formats that hold
+// an example to a line or a row take constant memory.
 func Each(paths []string, opts Options, visit func(nlu.Example) error) error {
-	return errors.ErrUnsupported
+	opts.Unlabelled = true
+	r := &reader{opts: opts, data: new(nlu.Dataset), visit: visit, verbatim: true}
+	if len(opts.Splits) > 0 {
+		r.visit = func(example nlu.Example) error {
+			if !r.wantsRow(&example) {
+				r.seen.examples--
+				return nil
+			}
+			return visit(example)
+		}
+	}
+	if err := r.readPaths(paths); err != nil {
+		return err
+	}
+	if r.seen.examples == 0 {
+		return nothingIn(paths, "texts", nil)
+	}
+	return nil
 }
-func Write(path string, data *nlu.Dataset, format string) ([]nlu.Problem, error) {
-	return nil, errors.ErrUnsupported
+
+// nothingIn quotes the first warning, which is likely to be the cause.
+func nothingIn(paths []string, what string, warnings []nlu.Problem) error {
+	if len(paths) == 0 {
+		return errors.New("no data was named")
+	}
+	message := fmt.Sprintf("found no %s in %s", what, strings.Join(paths, ", "))
+	if len(warnings) > 0 {
+		message += "; " + warnings[0].Error()
+	}
+	return errors.New(message)
 }
-func WriteTo(w io.Writer, data *nlu.Dataset, format string) ([]nlu.Problem, error) {
-	return nil, errors.ErrUnsupported
-}
-func Formats() []string                 { return nil }
-func Check(data *nlu.Dataset) []Finding { return nil }

@@ -18,6 +18,9 @@ import (
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 )
 
+// MaxArchiveBytes is the most that an archive or a workbook, which is held in memory, may unpack to.
+const MaxArchiveBytes = 1 << 30
+
 // Name is the lower-cased last element of path, without ".gz".
 func Name(path string) string {
 	return strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gz")

@@ -1,0 +1,216 @@
+package corpus
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"unicode"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Finding is one fault that Check found.
+type Finding struct {
+	nlu.Problem
+	Kind     string `json:"kind"`
+	Severity string `json:"severity"`
+}
+
+// The severities of a finding. An error is a label that cannot be right.
+const (
+	SeverityError   = "error"
+	SeverityWarning = "warning"
+)
+
+// thinIntent is the number of examples below which an intent is reported.
+const thinIntent = 5
+
+type checker struct {
+	findings []Finding
+	doc      text.Doc
+}
+
+func (c *checker) report(severity, kind string, at nlu.Source, format string, args ...any) {
+	c.findings = append(c.findings, Finding{at.Problemf(format, args...), kind, severity})
+}
+
+// Check lists the faults in data, in the order of their files and lines.
+func Check(data *nlu.Dataset) []Finding {
+	var c checker
+	for _, warning := range data.Warnings {
+		c.findings = append(c.findings, Finding{warning, "reading", SeverityWarning})
+	}
+	for i := range data.Examples {
+		c.checkSpans(&data.Examples[i])
+	}
+	c.checkRepeats(data.Examples)
+	c.checkIntents(data.Examples)
+	c.checkSynonyms(data)
+	slices.SortStableFunc(c.findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return c.findings
+}
+
+func (c *checker) checkSpans(example *nlu.Example) {
+	if len(example.Entities) == 0 {
+		return
+	}
+	at, runes := example.Source, []rune(example.Text)
+	c.doc.Reset(example.Text)
+	// inWord marks the places that lie inside a token.
+	inWord := make([]bool, len(runes)+1)
+	for _, token := range c.doc.Tokens {
+		for i := token.Start + 1; i < token.End; i++ {
+			inWord[i] = true
+		}
+	}
+	var furthest nlu.Entity
+	for _, e := range byPlace(example.Entities) {
+		if e.Start == e.End {
+			c.report(SeverityError, "empty_span", at, "the %s at %d covers nothing; an end is the place after the last character", e.Type, e.Start)
+			continue
+		}
+		if !fits(e, len(runes)) {
+			c.report(SeverityError, "span_out_of_range", at, "the %s from %d to %d does not fit a text of %d characters; count code points from 0, the end excluded", e.Type, e.Start, e.End, len(runes))
+			continue
+		}
+		span := string(runes[e.Start:e.End])
+		if e.Start < furthest.End {
+			c.report(SeverityWarning, "overlapping_spans", at, "the %s %q overlaps the %s %q; a model can learn only one of them", e.Type, span, furthest.Type, string(runes[furthest.Start:furthest.End]))
+		}
+		if unicode.IsSpace(runes[e.Start]) || unicode.IsSpace(runes[e.End-1]) {
+			c.report(SeverityWarning, "span_whitespace", at, "the %s %q starts or ends with a space; move its edge", e.Type, span)
+		} else if inWord[e.Start] || inWord[e.End] {
+			start, end := e.Start, e.End
+			for inWord[start] {
+				start--
+			}
+			for inWord[end] {
+				end++
+			}
+			c.report(SeverityWarning, "span_cuts_word", at, "the %s %q is only part of %q; mark whole words", e.Type, span, string(runes[start:end]))
+		}
+		if e.End > furthest.End {
+			furthest = e
+		}
+	}
+}
+
+// checkRepeats compares each text with its first appearance, and with the first that has the same intent.
+func (c *checker) checkRepeats(examples []nlu.Example) {
+	type labelled struct {
+		text  uint64
+		label string
+	}
+	withIntent, withLabel := map[uint64]*nlu.Example{}, map[labelled]*nlu.Example{}
+	for i := range examples {
+		example := &examples[i]
+		key := labelled{text.Key(example.Text), example.Label()}
+		first, twin := withIntent[key.text], withLabel[key]
+		switch {
+		case twin != nil && !slices.Equal(markedSpans(example), markedSpans(twin)):
+			c.report(SeverityWarning, "conflicting_entities", example.Source, "%.60q has other entities at %s; mark both alike", example.Text, twin.Source)
+		case twin != nil:
+			c.report(SeverityWarning, "duplicate", example.Source, "%.60q is also at %s", example.Text, twin.Source)
+		case first != nil && key.label != "":
+			c.report(SeverityError, "conflicting_intents", example.Source, "%.60q is %s here and %s at %s; keep one", example.Text, key.label, first.Label(), first.Source)
+		}
+		if twin == nil {
+			withLabel[key] = example
+		}
+		if first == nil && key.label != "" {
+			withIntent[key.text] = example
+		}
+	}
+}
+
+// markedSpan is an entity without its offsets, which differ between texts that are spaced differently.
+type markedSpan struct {
+	text              uint64
+	name, role, group string
+}
+
+func markedSpans(example *nlu.Example) []markedSpan {
+	var marked []markedSpan
+	for entity, span := range spanTexts(example) {
+		marked = append(marked, markedSpan{text.Key(span), entity.Type, entity.Role, entity.Group})
+	}
+	return marked
+}
+
+// spanTexts yields, in order, the entities that fit the text, with what they cover.
+func spanTexts(example *nlu.Example) iter.Seq2[nlu.Entity, string] {
+	return func(yield func(nlu.Entity, string) bool) {
+		if len(example.Entities) == 0 {
+			return
+		}
+		runes := []rune(example.Text)
+		for _, entity := range byPlace(example.Entities) {
+			if fits(entity, len(runes)) && !yield(entity, string(runes[entity.Start:entity.End])) {
+				return
+			}
+		}
+	}
+}
+
+func (c *checker) checkIntents(examples []nlu.Example) {
+	counts, first := map[string]int{}, map[string]nlu.Source{}
+	for _, example := range examples {
+		if label := example.Label(); label != "" {
+			if counts[label]++; counts[label] == 1 {
+				first[label] = example.Source
+			}
+		}
+	}
+	// The commonest spelling of a name comes first, so the others are reported.
+	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	spellings := map[string]string{}
+	for _, label := range labels {
+		name := plainName(text.Fold(label))
+		if other, ok := spellings[name]; ok {
+			c.report(SeverityWarning, "similar_intents", first[label], "%q and %q are two intents; spell them alike if they are one", label, other)
+		} else {
+			spellings[name] = label
+		}
+		if counts[label] < thinIntent && label != nlu.FallbackIntent {
+			c.report(SeverityWarning, "thin_intent", first[label], "the intent %s has only %d of the %d examples that it needs to be learned well", label, counts[label], thinIntent)
+		}
+	}
+}
+
+// checkSynonyms reports a form that is given two values for the same entity type.
+func (c *checker) checkSynonyms(data *nlu.Dataset) {
+	type form struct{ entity, text string }
+	type meaning struct {
+		value string
+		at    nlu.Source
+	}
+	meanings := map[form]meaning{}
+	declare := func(entity, written, value string, at nlu.Source) {
+		key := form{entity, text.Fold(written)}
+		known, ok := meanings[key]
+		if !ok {
+			meanings[key] = meaning{value, at}
+			known, ok = meanings[form{"", key.text}]
+		}
+		if ok && known.value != value {
+			c.report(SeverityWarning, "synonym_clash", at, "%q means %q here and %q at %s; keep one", written, value, known.value, known.at)
+		}
+	}
+	for _, synonym := range data.Synonyms {
+		for _, written := range synonym.Forms {
+			declare(synonym.Type, written, synonym.Value, synonym.Source)
+		}
+	}
+	for i := range data.Examples {
+		for entity, span := range spanTexts(&data.Examples[i]) {
+			if entity.Value != nil {
+				declare(entity.Type, span, fmt.Sprint(entity.Value), data.Examples[i].Source)
+			}
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package corpus
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/textfile"
+)
+
+// readFolder tells what kind of folder it has, and reads it.
+func (r *reader) readFolder(folder *entry) error {
+	children, err := folder.list()
+	if err != nil || folder.isEnvironment() {
+		return err
+	}
+	if texts := folder.child(seqTexts); texts != nil {
+		return r.readEntry(texts)
+	}
+	if isRasaProject(folder) {
+		return r.readRasaProject(folder)
+	}
+	children = slices.DeleteFunc(slices.Clone(children), isPaperwork)
+	if holdsSplits(children) {
+		return r.readSplits(folder, children)
+	}
+	if classes, err := r.holdsClasses(children); err != nil {
+		return err
+	} else if classes {
+		return r.readClasses(children)
+	}
+	for _, child := range children {
+		if kind := splitWord(stem(child)); len(children) > 1 && kind != "" && kind != splitTrain {
+			r.warn(child.whole().Problemf("this looks like held-out data, and was read with the rest of its folder; name the files you mean"))
+		}
+		if err := r.readMember(child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readMember reads something that the user did not name, so it need not be data.
+func (r *reader) readMember(e *entry) error {
+	if !e.isFolder && r.opts.Unlabelled && isPlain(e.path) && (r.opts.Format == "" || r.opts.Format == formatText) {
+		return r.readDocument(e, "")
+	}
+	if !e.isFolder && !isArchive(e.path) && !isPlain(e.path) && formatOf(e.path).name == "" && r.opts.Unlabelled && r.opts.Format == "" {
+		r.warn(e.whole().Problemf("skipped, as its name is not that of a text or data file"))
+		return nil
+	}
+	before := r.seen
+	err := r.readEntry(e)
+	if failed, ok := errors.AsType[notData](err); ok && r.seen == before {
+		r.warn(failed.Source.Problemf("skipped: %s", failed.Message))
+		return nil
+	} else if ok {
+		return failed.Problem
+	}
+	return err
+}
+
+// isPaperwork picks out the files that describe data.
+func isPaperwork(e *entry) bool {
+	return !e.isFolder && slices.Contains([]string{"readme", "license", "licence", "copying", "notice", "changelog"}, stem(e))
+}
+
+// isPlain reports whether a name is one that a plain document may have.
+func isPlain(path string) bool {
+	ext := textfile.Ext(path)
+	return strings.Trim(ext, ".0123456789") == "" || slices.Contains([]string{".txt", ".text", ".md", ".eml"}, ext)
+}
+
+// holdsClasses reports whether there are several folders of documents, and no data files.
+func (r *reader) holdsClasses(children []*entry) (bool, error) {
+	isData := errors.New("a data file")
+	classes := 0
+	for _, child := range children {
+		var first *entry
+		err := child.walk(nil, func(e *entry) error {
+			if e != child && (formatOf(e.path).name != "" || isArchive(e.path)) {
+				return isData
+			}
+			if first == nil && isPlain(e.path) {
+				first = e
+			}
+			return nil
+		})
+		if err == isData {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		if child.isFolder && first != nil {
+			if r.holdsLabels(first) {
+				return false, nil
+			}
+			classes++
+		}
+	}
+	return classes > 1 && (r.opts.Format == "" || r.opts.Format == formatText), nil
+}
+
+// holdsLabels reports whether a file that is named like a document is labelled
+// data. One that cannot be read gives its error later.
+func (r *reader) holdsLabels(e *entry) bool {
+	in, err := r.open(e)
+	if err != nil {
+		return false
+	}
+	defer in.raw.Close()
+	head, _ := in.head()
+	return looksLikeFastText(head, &r.opts) || looksLikeCoNLL(head, &r.opts)
+}
+
+func (r *reader) readClasses(children []*entry) error {
+	for _, class := range children {
+		err := class.walk(nil, func(e *entry) error {
+			switch {
+			case e == class:
+				r.warn(e.whole().Problemf("skipped, as it is in no class's folder"))
+			case !isPlain(e.path):
+				r.warn(e.whole().Problemf("skipped, as its name is not that of a text file"))
+			default:
+				return r.readDocument(e, filepath.Base(class.path))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

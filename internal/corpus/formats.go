@@ -1,0 +1,115 @@
+package corpus
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/table"
+	"github.com/niyet-nlu/niyet/internal/textfile"
+)
+
+type format struct {
+	name string
+	// endings are the ends of the file names that imply the format.
+	endings []string
+	// sniff tells the format by the start of a file whose name does not.
+	sniff func(head string, opts *Options) bool
+	read  func(*reader, *input) error
+	// write notes in lost whatever it cannot keep of the parts in carries.
+	write   func(w io.Writer, data *nlu.Dataset, lost *tally) error
+	carries parts
+}
+
+const (
+	formatRasa  = "rasa"
+	formatSeq   = "seq"
+	formatCoNLL = "conll"
+	formatText  = "text"
+)
+
+// formats lists every format, in the order in which they are sniffed.
+func formats() []format {
+	const row = intents | responseKeys | spans | details | metadata | fields
+	return []format{
+		{"jsonl", []string{".jsonl", ".ndjson"}, looksLikeJSON, (*reader).readJSON, writeJSONLines, row},
+		{"json", []string{".json"}, nil, (*reader).readJSON, writeJSONArray, row},
+		{formatRasa, []string{".yml", ".yaml"}, looksLikeRasa, (*reader).readRasa, writeRasa, row&^fields | rules},
+		{"fasttext", []string{".ft", ".fasttext"}, looksLikeFastText, (*reader).readFastText, writeFastText, intents},
+		{formatCoNLL, []string{".conll", ".bio", ".iob", ".iob2", ".bioes", ".bmes"}, looksLikeCoNLL, (*reader).readCoNLL, writeCoNLL, intents | spans},
+		{table.CSV, []string{".csv"}, looksLikeTable, (*reader).readDelimited, tableWriter(table.CSV), row},
+		{table.TSV, []string{".tsv"}, nil, (*reader).readDelimited, tableWriter(table.TSV), row},
+		{table.XLSX, []string{".xlsx", ".xlsm"}, nil, (*reader).readSheet, tableWriter(table.XLSX), row},
+		{formatSeq, []string{seqTexts}, nil, (*reader).readSeq, refuseSeq, intents | spans},
+		{formatText, nil, nil, (*reader).readLines, writeLines, 0},
+	}
+}
+
+// Formats names the formats that can be read and written.
+func Formats() []string {
+	var names []string
+	for _, f := range formats() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+func formatNamed(name string) (format, error) {
+	for _, f := range formats() {
+		if strings.EqualFold(f.name, name) || slices.Contains(f.endings, "."+name) {
+			return f, nil
+		}
+	}
+	return format{}, fmt.Errorf("unknown format %q; use one of %s", name, strings.Join(Formats(), ", "))
+}
+
+// formatOf is the format that a file's name implies. It has no name if there is none.
+func formatOf(path string) format {
+	name := textfile.Name(path)
+	for _, f := range formats() {
+		if slices.ContainsFunc(f.endings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
+			return f
+		}
+	}
+	return format{}
+}
+
+func (r *reader) detect(in *input) (format, error) {
+	if r.opts.Format != "" {
+		return formatNamed(r.opts.Format)
+	}
+	named := formatOf(in.path)
+	switch ext := textfile.Ext(in.path); {
+	case named.name == table.XLSX:
+		return named, nil
+	case ext == ".xls" || ext == ".ods" || ext == ".numbers":
+		return named, notData{in.whole().Problemf("%s workbooks cannot be read; save it as .xlsx or CSV", ext)}
+	case ext == ".zip" || ext == ".rar" || ext == ".7z":
+		return named, notData{in.whole().Problemf("%s archives cannot be read; unpack it first", ext)}
+	}
+	head, err := in.head()
+	if problem, ok := err.(nlu.Problem); ok && named.name == "" && !isPlain(in.path) {
+		return named, notData{problem}
+	}
+	switch {
+	case err != nil:
+		return named, err
+	case len(head) < headBytes && strings.TrimSpace(head) == "":
+		return named, notData{in.whole().Problemf("the file is empty")}
+	case named.name == table.TSV && looksLikeCoNLL(head, &r.opts):
+		return formatNamed(formatCoNLL)
+	case named.name != "":
+		return named, nil
+	}
+	for _, f := range formats() {
+		if f.sniff != nil && f.sniff(head, &r.opts) {
+			return f, nil
+		}
+	}
+	if r.opts.Unlabelled {
+		return formatNamed(formatText)
+	}
+	return named, notData{in.whole().Problemf("found no labels in a known layout; add them, or pass --format with one of %s", strings.Join(Formats(), ", "))}
+}

@@ -1,0 +1,255 @@
+package corpus
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/json/jsontext"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+func looksLikeJSON(head string, _ *Options) bool {
+	head = strings.TrimSpace(head)
+	rest := strings.TrimLeft(head, "[{ \t\n")
+	return rest != head && strings.HasPrefix(rest, `"`)
+}
+
+// jsonReader reads examples from any run of JSON values: objects, lists of
+// objects or of [text, intent] pairs, or an object of named lists.
+type jsonReader struct {
+	*reader
+	*jsonStream
+	// names and columns are the last object's, which the next usually shares.
+	names   []string
+	columns layout
+}
+
+func (r *reader) readJSON(in *input) error {
+	j := &jsonReader{reader: r, jsonStream: newJSONStream(in.text, nlu.Source{File: in.path, Line: 1})}
+	for {
+		var err error
+		switch j.PeekKind() {
+		case '{':
+			err = j.readObject(true)
+		case '[':
+			err = j.readList(true)
+		default:
+			if done, err := j.atEnd(); done || err != nil {
+				return err
+			}
+			return notData{j.here().Problemf(wantExample)}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+const wantExample = `expected an example, such as {"text": "hello", "intent": "greet"}`
+
+// readList reads a list of examples. At the top of a file it may instead be one pair.
+func (j *jsonReader) readList(top bool) error {
+	if _, err := j.ReadToken(); err != nil {
+		return j.failure(err)
+	}
+	at := j.here()
+	var loose []member
+	for j.PeekKind() != ']' {
+		var err error
+		switch j.PeekKind() {
+		case '{':
+			err = j.readObject(false)
+		case '[':
+			err = j.readPair()
+		default:
+			var value member
+			value, err = j.value()
+			value.raw = value.raw.Clone()
+			loose = append(loose, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := j.ReadToken(); err != nil {
+		return j.failure(err)
+	}
+	if top && len(loose) == 2 && !j.opts.Unlabelled {
+		return j.addPair([]jsontext.Value{loose[0].raw, loose[1].raw}, at)
+	}
+	for _, value := range loose {
+		text, ok := scalarText(value.raw)
+		if !ok || !j.opts.Unlabelled {
+			return notData{value.at.Problemf(wantExample)}
+		}
+		if err := j.add(nlu.Example{Text: text, Source: value.at}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *jsonReader) readPair() error {
+	value, err := j.value()
+	if err != nil {
+		return err
+	}
+	var pair []jsontext.Value
+	if err := json.Unmarshal(value.raw, &pair); err != nil {
+		return value.at.Problemf(wantExample)
+	}
+	return j.addPair(pair, value.at)
+}
+
+func (j *jsonReader) addPair(pair []jsontext.Value, at nlu.Source) error {
+	if len(pair) == 2 && pair[0].Kind() == '"' {
+		text, _ := scalarText(pair[0])
+		if intent, ok := labelText(pair[1]); ok {
+			return j.add(nlu.Example{Text: text, Intent: intent, Source: at})
+		}
+	}
+	return notData{at.Problemf(wantExample + `, or ["hello", "greet"]`)}
+}
+
+func (j *jsonReader) readObject(top bool) error {
+	at, members, err := j.object()
+	if err != nil {
+		return err
+	}
+	if j.names == nil || !slices.EqualFunc(members, j.names, func(m member, name string) bool { return m.name == name }) {
+		j.names = make([]string, len(members))
+		for i, m := range members {
+			j.names[i] = m.name
+		}
+		j.columns = findColumns(j.names, &j.opts)
+	}
+	if i := j.columns[textColumn]; i >= 0 {
+		if text, ok := scalarText(members[i].raw); ok {
+			return j.addObject(nlu.Example{Text: text, Source: at}, members)
+		}
+	}
+	if top {
+		if found, err := j.readNamedLists(members); found {
+			return err
+		}
+	}
+	return notData{at.Problemf(`found no text under the keys %.40q; call it "text", or name it with --text-column`, j.names[:min(len(j.names), 12)])}
+}
+
+// readNamedLists reads the one list of examples in an object, or picks among several.
+func (j *jsonReader) readNamedLists(members []member) (found bool, err error) {
+	var names []string
+	members = slices.DeleteFunc(slices.Clone(members), func(m member) bool {
+		first := bytes.TrimSpace(m.raw[1:])
+		return m.raw.Kind() != '[' || first[0] != '{' && first[0] != '['
+	})
+	for _, m := range members {
+		names = append(names, m.name)
+	}
+	if len(names) > 1 && (len(j.opts.Splits) > 0 || slices.ContainsFunc(names, func(name string) bool { return splitKind(name) != "" })) {
+		if names, err = j.pickSplits(nlu.Source{File: j.start.File}, names); err != nil {
+			return true, err
+		}
+	} else if len(names) != 1 || j.columns[entitiesColumn] >= 0 {
+		return false, nil
+	}
+	for _, m := range members {
+		if slices.Contains(names, m.name) {
+			list := &jsonReader{reader: j.reader, jsonStream: newJSONStream(bytes.NewReader(m.raw), m.at)}
+			if err := list.readList(false); err != nil {
+				return true, err
+			}
+		}
+	}
+	return true, nil
+}
+
+func (j *jsonReader) addObject(example nlu.Example, members []member) (err error) {
+	for i, m := range members {
+		ok := true
+		switch kind := slices.Index(j.columns[:], i); {
+		case kind == textColumn:
+		case kind == intentColumn:
+			example.Intent, ok = labelText(m.raw)
+		case kind == responseKeyColumn:
+			example.ResponseKey, ok = scalarText(m.raw)
+		case kind == entitiesColumn:
+			if example.Entities, err = j.decodeEntities(m.raw, &example); err != nil {
+				return err
+			}
+		case kind == metadataColumn && m.raw.Kind() == '{':
+			example.Metadata, _ = decodeValue(m.raw).(map[string]any)
+		default:
+			example.Fields = append(example.Fields, nlu.Field{Name: m.name, Value: decodeValue(m.raw)})
+		}
+		if !ok && j.verbatim {
+			example.Fields = append(example.Fields, nlu.Field{Name: m.name, Value: decodeValue(m.raw)})
+		} else if !ok {
+			return m.at.Problemf("%q is not the name of an intent; if it holds entities, pass --entities-column %s", m.name, m.name)
+		}
+	}
+	return j.add(example)
+}
+
+// scalarText is a string's content, a number or truth value as written, or "" for null.
+func scalarText(raw jsontext.Value) (string, bool) {
+	switch raw.Kind() {
+	case '"':
+		if bytes.IndexByte(raw, '\\') < 0 {
+			return string(raw[1 : len(raw)-1]), true
+		}
+		text, err := jsontext.AppendUnquote(nil, raw)
+		return string(text), err == nil
+	case 'n':
+		return "", true
+	case '0', 't', 'f':
+		return string(raw), true
+	}
+	return "", false
+}
+
+// labelText also takes a list of labels, and the {"name": ...} of a parse.
+func labelText(raw jsontext.Value) (string, bool) {
+	if text, ok := scalarText(raw); ok {
+		return text, true
+	}
+	var labels []string
+	switch value := decodeValue(raw).(type) {
+	case map[string]any:
+		name, present := value["name"]
+		text, isText := name.(string)
+		return text, isText || present && name == nil
+	case []any:
+		for _, label := range value {
+			if label == nil || !isValue(label) {
+				return "", false
+			}
+			labels = append(labels, fmt.Sprint(label))
+		}
+	}
+	slices.Sort(labels)
+	return strings.Join(labels, labelJoiner), true
+}
+
+// decodeValue keeps numbers as they were written. It is nil for anything but valid JSON.
+func decodeValue(raw jsontext.Value) (value any) {
+	if !raw.IsValid() {
+		return nil
+	}
+	switch raw = bytes.TrimSpace(raw); raw.Kind() {
+	case '"':
+		value, _ = scalarText(raw)
+		return value
+	case '0':
+		return json.Number(raw)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil {
+		return nil
+	}
+	return value
+}

@@ -1,0 +1,156 @@
+package corpus
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+const responsePrefix = "utter_"
+
+func isRasaProject(folder *entry) bool {
+	if domain := folder.child("domain"); domain != nil && domain.isFolder {
+		if children, _ := domain.list(); slices.ContainsFunc(children, isYAML) {
+			return true
+		}
+	}
+	return folder.child("domain.yml", "domain.yaml") != nil ||
+		folder.child("data") != nil && folder.child("config.yml", "config.yaml") != nil
+}
+
+func isYAML(e *entry) bool { return formatOf(e.path).name == formatRasa }
+
+// readRasaProject reads all that is under data/, and any other YAML that holds NLU data or a domain.
+func (r *reader) readRasaProject(project *entry) error {
+	skip := func(e *entry) bool {
+		if e.parent != project {
+			return isPaperwork(e)
+		}
+		if e.isFolder {
+			return slices.Contains([]string{"models", "tests", "results", "train_test_split"}, e.name())
+		}
+		return slices.ContainsFunc([]string{"config", "credentials", "endpoints"}, func(name string) bool { return strings.HasPrefix(e.name(), name) })
+	}
+	return project.walk(skip, func(e *entry) error {
+		top := e
+		for top.parent != project {
+			top = top.parent
+		}
+		isData := top.isFolder && top.name() == "data"
+		switch {
+		case isYAML(e):
+			if wanted, err := r.holdsRasaKeys(e); err != nil || !wanted && !isData {
+				return err
+			}
+		case formatOf(e.path).name == "" && isData:
+			r.warn(e.whole().Problemf("skipped, as its name is not that of a data file"))
+			return nil
+		case !isData && top != e || formatOf(e.path).name == "":
+			return nil
+		case !isData:
+			r.warn(e.whole().Problemf("skipped, as it is not in the project's data folder"))
+			return nil
+		}
+		return r.readMember(e)
+	})
+}
+
+// holdsRasaKeys looks without parsing, since a project's other YAML may be templates that do not parse.
+func (r *reader) holdsRasaKeys(e *entry) (bool, error) {
+	in, err := r.open(e)
+	if err != nil {
+		return false, err
+	}
+	defer in.raw.Close()
+	content, err := io.ReadAll(in.text)
+	return hasTopKey(string(content), "nlu", "responses", "entities", "intents", "slots"), err
+}
+
+// readDomain notes that there is a domain, and its entities.
+func (f rasaFile) readDomain(key string, value *yaml.Node) {
+	if f.domain == nil {
+		f.domain = map[string]bool{}
+	}
+	if key != "entities" {
+		return
+	}
+	for item := range items(value) {
+		f.domain[item.Value] = true
+		// An entity with roles or groups is a mapping.
+		for name := range pairs(item) {
+			f.domain[name.Value] = true
+		}
+	}
+}
+
+func (f rasaFile) readResponses(responses *yaml.Node) error {
+	for key, list := range pairs(responses) {
+		if !strings.Contains(key.Value, "/") {
+			continue
+		}
+		var variations []map[string]any
+		for item := range items(list) {
+			value, err := f.plainValue(item)
+			if err != nil {
+				return err
+			}
+			if variation, ok := value.(map[string]any); ok {
+				variations = append(variations, variation)
+			}
+		}
+		if len(variations) == 0 || len(variations) != len(list.Content) {
+			return f.at(key).Problemf(`the response %s must be a list whose items start with "- text:"`, key.Value)
+		}
+		if f.data.Responses == nil {
+			f.data.Responses = map[string][]map[string]any{}
+		}
+		f.data.Responses[key.Value] = variations
+	}
+	return nil
+}
+
+// finishRasa settles what depends on all the files: which responses are needed,
+// and which lookups and regexes name no entity.
+func (r *reader) finishRasa() {
+	if r.domain == nil && r.data.Responses == nil {
+		return
+	}
+	needed, annotated := map[string]bool{}, map[string]bool{}
+	for _, example := range r.data.Examples {
+		if example.ResponseKey != "" {
+			needed[responsePrefix+example.Label()] = true
+		}
+		for _, entity := range example.Entities {
+			annotated[entity.Type] = true
+		}
+	}
+	maps.DeleteFunc(r.data.Responses, func(name string, _ []map[string]any) bool { return !needed[name] })
+	featureOnly := func(name string) bool { return r.domain != nil && !r.domain[name] && !annotated[name] }
+	for i, lookup := range r.data.Lookups {
+		r.data.Lookups[i].FeatureOnly = featureOnly(lookup.Name)
+	}
+	for i, regex := range r.data.Regexes {
+		r.data.Regexes[i].FeatureOnly = featureOnly(regex.Name)
+	}
+}
+
+// extractedTypes names the lookups and regexes that give entities, and reports whether any does not.
+func extractedTypes(data *nlu.Dataset) (names []string, others bool) {
+	note := func(name string, featureOnly bool) {
+		if others = others || featureOnly; !featureOnly && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, lookup := range data.Lookups {
+		note(lookup.Name, lookup.FeatureOnly)
+	}
+	for _, regex := range data.Regexes {
+		note(regex.Name, regex.FeatureOnly)
+	}
+	return names, others
+}

@@ -1,0 +1,161 @@
+// Command bench measures niyet beside fastText, scikit-learn and CRFsuite, and
+// prints the tables of docs/benchmarks.md. Run it from the repository's root.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// bench is one run of the harness.
+type bench struct {
+	data, work, basePython         string
+	sections, sets, only           choice
+	resume, printOnly, prepareOnly bool
+
+	results  *results
+	prepared map[string]bool
+	// python and niyet are the paths of programs, once they are set up.
+	python, niyet string
+}
+
+// A section measures what the flags select, and prints what has been measured.
+type section struct {
+	name    string
+	measure func(*bench, context.Context) error
+	print   func(*bench, io.Writer)
+}
+
+var sections = []section{
+	{"intents", intents.measure, intents.print},
+	{"entities", entities.measure, entities.print},
+	{"fallback", (*bench).measureFallback, (*bench).printFallback},
+	{"command", commandLine.measure, commandLine.print},
+	{"lookup", bigLookup.measure, bigLookup.print},
+	{"scale", tenfold.measure, tenfold.print},
+}
+
+func main() {
+	// With one processor, the garbage collector's work counts in niyet's times.
+	runtime.GOMAXPROCS(1)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if err := run(ctx, os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	if len(args) > 0 {
+		switch args[0] {
+		case "convert":
+			return convert(args[1:])
+		case watchCommand:
+			return watch(ctx, args[1:], out)
+		}
+	}
+	b, err := newBench(args)
+	if err != nil {
+		return err
+	}
+	if b.prepareOnly {
+		return b.prepareAll(ctx)
+	}
+	chosen := slices.DeleteFunc(slices.Clone(sections), func(s section) bool { return !b.sections.has(s.name) })
+	if b.printOnly && len(b.results.Figures) == 0 {
+		return errors.New("no figures are saved yet; run without -print")
+	}
+	if !b.printOnly {
+		for _, section := range chosen {
+			if err := section.measure(b, ctx); err != nil {
+				return err
+			}
+		}
+	}
+	b.results.printConditions(out)
+	for _, section := range chosen {
+		section.print(b, out)
+	}
+	return nil
+}
+
+func newBench(args []string) (*bench, error) {
+	b := &bench{prepared: map[string]bool{}}
+	b.sections.known = namesOf(sections, func(s section) string { return s.name })
+	b.sets.known = namesOf(sets, func(s set) string { return s.name })
+	b.only.known = namesOf(systems, func(s system) string { return s.name })
+
+	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")
+	flags.StringVar(&b.work, "work", "bench/work", "the `folder` for prepared sets, models, Python and results.json")
+	flags.StringVar(&b.basePython, "python", "python3", "the `interpreter` to make the peers' environment with")
+	flags.Var(&b.sections, "sections", "only these `names`: "+strings.Join(b.sections.known, ", "))
+	flags.Var(&b.sets, "sets", "only these `names`: "+strings.Join(b.sets.known, ", "))
+	flags.Var(&b.only, "only", "measure only these `systems`: "+strings.Join(b.only.known, ", "))
+	flags.BoolVar(&b.resume, "resume", false, "keep the saved figures, and measure the missing ones")
+	flags.BoolVar(&b.printOnly, "print", false, "print the saved figures, and measure nothing")
+	flags.BoolVar(&b.prepareOnly, "prepare", false, "write the sets as JSON Lines, and measure nothing")
+	flags.Usage = func() {
+		fmt.Fprintf(flags.Output(), "usage:\n  go run ./bench [flags]\n%s\n\nflags (lists take commas):\n", convertUsage)
+		flags.PrintDefaults()
+	}
+	err := flags.Parse(args)
+	if err != nil {
+		return nil, err
+	}
+	if flags.NArg() > 0 {
+		return nil, fmt.Errorf("unexpected argument %q; -h lists the flags", flags.Arg(0))
+	}
+	if b.work, err = filepath.Abs(b.work); err != nil {
+		return nil, err
+	}
+	b.results, err = openResults(filepath.Join(b.work, "results.json"))
+	return b, err
+}
+
+func (b *bench) prepareAll(ctx context.Context) error {
+	for _, set := range sets {
+		if !b.sets.has(set.name) {
+			continue
+		}
+		if err := b.prepare(ctx, set.name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// choice is a flag that picks some of the known names. Unset, it picks all.
+type choice struct{ known, picked []string }
+
+func (c *choice) has(name string) bool { return c.picked == nil || slices.Contains(c.picked, name) }
+
+func (c *choice) String() string { return strings.Join(c.picked, ",") }
+
+func (c *choice) Set(list string) error {
+	for name := range strings.SplitSeq(list, ",") {
+		if name = strings.TrimSpace(name); !slices.Contains(c.known, name) {
+			return fmt.Errorf("%q is not one of %s", name, strings.Join(c.known, ", "))
+		}
+		c.picked = append(c.picked, name)
+	}
+	return nil
+}
+
+func namesOf[T any](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return names
+}

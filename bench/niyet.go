@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+// passes is how often a short measurement is repeated. The median is kept.
+const passes = 5
+
+// runNiyet is niyet's side of a comparison, through the Go API and with its defaults.
+func (b *bench) runNiyet(ctx context.Context, name string, withEntities bool, test []nlu.Example) (got outcome, err error) {
+	var model *niyet.Model
+	if model, got.TrainSeconds, err = b.train(ctx, name, withEntities); err != nil {
+		return got, err
+	}
+	for _, example := range test {
+		reply, err := model.Parse(example.Text)
+		if err != nil {
+			return got, err
+		}
+		got.Predictions = append(got.Predictions, nlu.Example{Intent: reply.BestGuess().Name, Entities: reply.Entities})
+	}
+	got.TextSeconds, err = timeParse(model, test)
+	return got, err
+}
+
+// train times training on a set. The model that it returns has been through a file, as a user's has.
+func (b *bench) train(ctx context.Context, name string, withEntities bool) (model *niyet.Model, seconds float64, err error) {
+	examples, err := b.load(ctx, name, "train")
+	if err != nil {
+		return nil, 0, err
+	}
+	if !withEntities {
+		for i := range examples {
+			examples[i].Entities = nil
+		}
+	}
+	seconds, err = timed(func() (err error) {
+		model, err = niyet.Train(ctx, &nlu.Dataset{Examples: examples}, niyet.TrainOptions{Threads: 1})
+		return err
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := model.Save(b.modelPath()); err != nil {
+		return nil, 0, err
+	}
+	model, err = niyet.Load(b.modelPath())
+	return model, seconds, err
+}
+
+func (b *bench) modelPath() string { return filepath.Join(b.work, "model.niyet") }
+
+// timeParse returns the seconds per text of the median pass.
+func timeParse(model *niyet.Model, examples []nlu.Example) (float64, error) {
+	seconds, err := medianOfPasses(func() (float64, error) {
+		return timed(func() error {
+			for i := range examples {
+				if _, err := model.Parse(examples[i].Text); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+	return seconds / float64(len(examples)), err
+}
+
+// timed first collects the garbage that earlier work left.
+func timed(work func() error) (seconds float64, err error) {
+	runtime.GC()
+	start := time.Now()
+	err = work()
+	return time.Since(start).Seconds(), err
+}
+
+func medianOfPasses(measure func() (float64, error)) (_ float64, err error) {
+	values := make([]float64, passes)
+	for i := range values {
+		if values[i], err = measure(); err != nil {
+			return 0, err
+		}
+	}
+	slices.Sort(values)
+	return values[passes/2], nil
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// output runs a program and returns what it printed. On failure the error holds its complaint.
+func output(program *exec.Cmd) ([]byte, error) {
+	var complaint bytes.Buffer
+	program.Stderr = &complaint
+	printed, err := program.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", program, err, bytes.TrimSpace(complaint.Bytes()))
+	}
+	return printed, nil
+}
+
+// cost is the wall time and the peak resident memory of a process.
+type cost struct {
+	Seconds   float64
+	PeakBytes int64
+}
+
+const watchCommand = "watch"
+
+// costOf runs a program on one thread. Linux starts a child's peak memory at its
+// parent's, so the program is started by a fresh, small copy of the harness.
+func costOf(ctx context.Context, input io.Reader, program ...string) (spent cost, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return spent, err
+	}
+	watcher := exec.CommandContext(ctx, self, append([]string{watchCommand}, program...)...)
+	watcher.Stdin, watcher.Env = input, append(watcher.Environ(), "GOMAXPROCS=1")
+	reply, err := output(watcher)
+	if err != nil {
+		return spent, err
+	}
+	err = json.Unmarshal(reply, &spent)
+	return spent, err
+}
+
+// watch is the other end of costOf. It discards the program's output and prints its cost.
+func watch(ctx context.Context, args []string, out io.Writer) error {
+	if len(args) == 0 {
+		return errors.New("watch needs a program to run")
+	}
+	program := exec.CommandContext(ctx, args[0], args[1:]...)
+	program.Stdin, program.Stderr = os.Stdin, os.Stderr
+	start := time.Now()
+	if err := program.Run(); err != nil {
+		return err
+	}
+	seconds := time.Since(start).Seconds()
+	peak, err := peakBytes(program.ProcessState)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(out).Encode(cost{seconds, peak})
+}

@@ -1,0 +1,34 @@
+# Go fetches this toolchain if it is not the installed one. The experiment turns on vector instructions.
+export GOTOOLCHAIN = go1.27.3
+export GOEXPERIMENT = simd
+export CGO_ENABLED = 0
+
+.PHONY: build demo test install lint bench
+
+build:
+	go build -trimpath -o bin/niyet ./cmd/niyet
+
+demo: build
+	bin/niyet train examples/travel/train.yml -o bin/travel.niyet
+	@echo
+	bin/niyet parse bin/travel.niyet --table \
+		"I need a ticket from Lisbon to NYC tomorrow" \
+		"please cancel booking KT4X9Z" \
+		"will it rain in Reykjavik on Friday?" \
+		"my boiler is leaking"
+
+test:
+	go test ./...
+
+install:
+	go install -trimpath ./cmd/niyet
+
+lint:
+	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l $$(go list -f '{{.Dir}}' ./...)) && \
+		if [ -n "$$unformatted" ]; then echo "run gofmt -w on:" $$unformatted; exit 1; fi
+	go vet ./...
+	go tool staticcheck ./...
+
+# Flags go in BENCH: make bench BENCH=-h
+bench:
+	go run ./bench $(BENCH)

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"os"
+	"sync"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/terminal"
+)
+
+// shownWarnings keeps a file with a fault on every row from burying the result.
+const shownWarnings = 20
+
+// console sends results to standard output, and progress and warnings to standard error.
+type console struct {
+	json     bool
+	out      *bufio.Writer
+	progress *terminal.Progress
+
+	mu       sync.Mutex
+	warned   int
+}
+
+func newConsole() *console {
+	return &console{out: bufio.NewWriter(os.Stdout), progress: terminal.NewProgress(os.Stderr)}
+}
+
+// result writes value with --json, and otherwise calls print.
+func (c *console) result(value any, print func()) error {
+	c.endWarnings()
+	if !c.json {
+		print()
+		return nil
+	}
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	if terminal.Is(os.Stdout) {
+		encoder.SetIndent("", "  ")
+	}
+	return encoder.Encode(value)
+}
+
+// printf writes a line of the result.
+func (c *console) printf(format string, args ...any) { terminal.Printf(c.out, format, args...) }
+
+func (c *console) warn(problem niyet.Problem) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.warned++; c.warned <= shownWarnings {
+		c.progress.Clear()
+		terminal.Printf(os.Stderr, "warning: %v", problem)
+	}
+}
+
+func (c *console) warnAll(problems []niyet.Problem) {
+	for _, problem := range problems {
+		c.warn(problem)
+	}
+}
+
+func (c *console) endWarnings() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.progress.Clear()
+	if c.warned > shownWarnings {
+		terminal.Printf(os.Stderr, "warning: and %d more; 'niyet check' lists every fault in the data", c.warned-shownWarnings)
+	}
+	c.warned = 0
+}
+
+func (c *console) close() error {
+	c.endWarnings()
+	return c.out.Flush()
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/niyet-nlu/niyet/internal/experiment"
+	"github.com/niyet-nlu/niyet/internal/metric"
+	"github.com/niyet-nlu/niyet/internal/terminal"
+)
+
+const shownConfusions = 10
+
+// print puts the summary last, where it stays on the screen after a long list of classes.
+func (e *evaluator) print(report *experiment.Report) {
+	e.printScores("Intent", report.Intents)
+	e.printScores("Entity type", report.Entities)
+	e.printScores("Role", report.Roles)
+	e.printScores("Group", report.Groups)
+	e.printConfusions(report.Confusions)
+	e.printSummary(report)
+	e.printNotes(report)
+}
+
+func (e *evaluator) printScores(heading string, scores *metric.Scores) {
+	if scores == nil {
+		return
+	}
+	rows := terminal.Table{Align: "lrrrr"}
+	rows.Add(heading, "Precision", "Recall", "F1", "Support")
+	add := func(name string, s metric.Score) {
+		rows.Add(name, terminal.Percent(s.Precision), terminal.Percent(s.Recall), terminal.Percent(s.F1), fmt.Sprint(s.Support))
+	}
+	for _, class := range scores.Classes {
+		add("  "+class.Label, class.Score)
+	}
+	add("Micro average", scores.Micro)
+	add("Macro average", scores.Macro)
+	add("Weighted average", scores.Weighted)
+	rows.Print(e.out)
+	e.printf("")
+}
+
+func (e *evaluator) printConfusions(confusions []metric.Confusion) {
+	if len(confusions) == 0 {
+		return
+	}
+	rows := terminal.Table{Align: "llr"}
+	rows.Add("Commonest confusions", "Taken for", "Times")
+	for _, confusion := range confusions[:min(len(confusions), shownConfusions)] {
+		rows.Add("  "+confusion.Gold, confusion.Predicted, fmt.Sprint(confusion.Count))
+	}
+	rows.Print(e.out)
+	e.printf("")
+}
+
+func (e *evaluator) printSummary(report *experiment.Report) {
+	rows := terminal.Table{Align: "lr"}
+	rate := func(name string, r metric.Rate) {
+		if r.Total > 0 {
+			rows.Add(name, terminal.Percent(r.Value), fmt.Sprintf("%d of %d", r.Right, r.Total))
+		}
+	}
+	f1 := func(name string, scores *metric.Scores) {
+		if scores != nil {
+			rows.Add(name, terminal.Percent(scores.Micro.F1), "over "+terminal.Count(scores.Micro.Support, "span"))
+		}
+	}
+	rows.Add("Examples", fmt.Sprint(report.Examples))
+	rate("Accuracy of the best guess", report.Accuracy)
+	rate("Accuracy with fallback", report.AccuracyWithFallback)
+	rate("Out-of-scope recall", report.OutOfScopeRecall)
+	rate("Response accuracy", report.ResponseAccuracy)
+	f1("Exact-span F1", report.Entities)
+	f1("Role F1", report.Roles)
+	f1("Group F1", report.Groups)
+	rate("Whole-sentence accuracy", report.SentenceAccuracy)
+	if report.CalibrationError != nil {
+		rows.Add("Calibration error", fmt.Sprintf("%.3f", *report.CalibrationError))
+	}
+	var where string
+	if e.mistakes != "" {
+		where = "written to " + e.mistakes
+	} else if len(report.Mistakes) > 0 {
+		where = "--mistakes FILE.csv lists them"
+	}
+	rows.Add("Examples with a mistake", fmt.Sprint(len(report.Mistakes)), where)
+	rows.Print(e.out)
+}
+
+func (e *evaluator) printNotes(report *experiment.Report) {
+	var notes []string
+	notef := func(applies bool, format string, args ...any) {
+		if applies {
+			notes = append(notes, fmt.Sprintf(format, args...))
+		}
+	}
+	notef(report.InTraining > 0, "The training data also holds %d of these %d texts, which flatters the scores.", report.InTraining, report.Examples)
+	notef(report.WithoutIntent > 0, "The intent scores leave out %s with no intent.", terminal.Count(report.WithoutIntent, "example"))
+	notef(len(report.UnknownIntents) > 0, "Intents that the model does not know: %s.", terminal.List(report.UnknownIntents, 10))
+	notef(len(report.UnknownIntents) == 1 && report.Intents != nil && e.opts.OutOfScope == "", "If that label marks off-topic texts, name it with --out-of-scope.")
+	notef(len(report.UnknownEntities) > 0, "Entity types that the model does not know: %s.", terminal.List(report.UnknownEntities, 10))
+	if len(notes) > 0 {
+		e.printf("")
+	}
+	for _, note := range notes {
+		e.printf("%s", note)
+	}
+}

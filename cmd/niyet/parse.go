@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/table"
+	"github.com/niyet-nlu/niyet/internal/terminal"
+	"github.com/niyet-nlu/niyet/internal/textfile"
+)
+
+type parser struct {
+	*console
+	inputs, intents   []string
+	output            string
+	explain, readable bool
+	data              corpus.Options
+	job               batch.Job
+	tally             batch.Tally
+}
+
+func parseCommand(ui *console) *cobra.Command {
+	p := &parser{console: ui}
+	cmd := &cobra.Command{
+		Use:   "parse MODEL [TEXT...]",
+		Short: "Find the intent and entities of texts",
+		Long: `Find the intent and entities of each TEXT or, without one, of each line of standard
+input or each text of --input. Unless it writes to a terminal, parse gives a line of
+JSON for each text, in order.`,
+		Example: `  niyet parse bot.niyet "a ticket from Rome to Oslo" --explain
+  niyet parse bot.niyet < questions.txt > replies.jsonl
+  niyet parse bot.niyet --input tickets.xlsx -o labelled.xlsx`,
+		Args:              needs("MODEL"),
+		ValidArgsFunction: completeModel(cobra.ShellCompDirectiveNoFileComp),
+		RunE:              action(p.run),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&p.inputs, "input", "i", nil, "parse the texts of this `data`, and keep their ids and other columns")
+	flags.StringVarP(&p.output, "output", "o", "", "write to this .jsonl, .csv, .tsv or .xlsx `file`")
+	flags.BoolVar(&p.explain, "explain", false, "add the words that decided the intent")
+	flags.StringSliceVar(&p.intents, "intents", nil, "choose among these `names` only, such as affirm,deny")
+	flags.BoolVar(&p.readable, "table", false, "write for people, even when the output is not a terminal")
+	threadsFlag(cmd, &p.job.Threads)
+	dataFlags(cmd, &p.data)
+	return cmd
+}
+
+func (p *parser) run(args []string) error {
+	modelPath, texts := args[0], args[1:]
+	if len(texts) > 0 && len(p.inputs) > 0 {
+		return misusef("give TEXT or --input, not both; for several files, repeat --input or name their folder")
+	}
+	if p.readable && (p.json || p.output != "") {
+		return misusef("--table cannot be used with --json or -o")
+	}
+	if err := p.load(modelPath); err != nil {
+		return err
+	}
+	source := p.source(texts)
+	if len(p.inputs) > 0 && !terminal.Is(os.Stdout) || p.output != "" {
+		p.tally.Progress = func(texts int) { p.progress.Update("parsing", texts, 0) }
+	}
+	var err error
+	switch {
+	case p.output != "":
+		err = p.writeFile(source, modelPath)
+	case p.readable || !p.json && terminal.Is(os.Stdout):
+		err = p.job.Each(context.Background(), source, p.print)
+	default:
+		err = p.job.WriteJSON(context.Background(), source, os.Stdout, len(p.inputs) > 0, &p.tally)
+	}
+	if err != nil {
+		return err
+	}
+	return p.tally.Err()
+}
+
+func (p *parser) load(path string) (err error) {
+	if p.job.Model, err = niyet.Load(path); err != nil {
+		return err
+	}
+	if p.explain {
+		p.job.Options = append(p.job.Options, niyet.Explain())
+	}
+	if p.intents != nil {
+		p.job.Options = append(p.job.Options, niyet.OnlyIntents(p.intents...))
+		// A misspelt name is reported once, not for every text.
+		if _, err := p.job.Model.Parse("", p.job.Options...); err != nil {
+			return misusef("--intents: %w", err)
+		}
+	}
+	return nil
+}
+
+func (p *parser) source(texts []string) batch.Source {
+	if len(p.inputs) > 0 {
+		opts := p.data
+		opts.Warn = p.warn
+		return batch.Files(p.inputs, opts)
+	}
+	if len(texts) > 0 {
+		examples := make([]niyet.Example, len(texts))
+		for i, text := range texts {
+			examples[i].Text = text
+		}
+		return batch.Examples(examples)
+	}
+	if terminal.Is(os.Stdin) {
+		fmt.Fprintln(os.Stderr, "Type a text and press Enter. Ctrl-D ends.")
+	}
+	return batch.Lines(os.Stdin, "stdin", p.data.Encoding)
+}
+
+func (p *parser) writeFile(source batch.Source, modelPath string) error {
+	format, err := rowsFormat(p.output)
+	if err != nil {
+		return err
+	}
+	if err := checkOutput(p.output, append(p.inputs, modelPath)...); err != nil {
+		return err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	source = batch.Sparing(source, p.output)
+	sheet := batch.Sheet{Origin: len(p.inputs) > 0, Explained: p.explain}
+	if sheet.Origin && format != "" {
+		if sheet.Fields, err = batch.FieldNames(ctx, p.inputs, p.data); err != nil {
+			return err
+		}
+	}
+	err = textfile.Write(p.output, func(w io.Writer) error {
+		if format == "" {
+			return p.job.WriteJSON(ctx, source, w, sheet.Origin, &p.tally)
+		}
+		rows, err := table.NewWriter(w, format)
+		if err != nil {
+			return err
+		}
+		return p.job.WriteTable(ctx, source, rows, sheet, &p.tally)
+	})
+	if err != nil {
+		return err
+	}
+	result := struct {
+		Output string `json:"output"`
+		batch.Tally
+	}{p.output, p.tally}
+	return p.result(result, func() { p.printf("Wrote the replies to %s to %s.", terminal.Count(p.tally.Texts, "text"), p.output) })
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/terminal"
+)
+
+// shownText is how many characters of a text are echoed.
+const shownText = 200
+
+// print writes one reply for a person, at once.
+func (p *parser) print(reply *batch.Reply) error {
+	p.tally.Count(reply.Item)
+	heading := "“" + terminal.Shorten(reply.Text, shownText) + "”"
+	if len(p.inputs) > 0 {
+		heading = reply.Source.String() + "  " + heading
+	}
+	rows := terminal.Table{Indent: "  "}
+	if reply.Err != nil {
+		rows.Add("error", reply.Err.Error())
+	} else {
+		addPrediction(&rows, &reply.Prediction)
+	}
+	p.progress.Clear()
+	p.printf("%s", heading)
+	rows.Print(p.out)
+	p.printf("")
+	return p.out.Flush()
+}
+
+func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
+	guess := prediction.BestGuess()
+	label, confidence := batch.Label(prediction, guess.Name), terminal.Percent(guess.Confidence)
+	switch {
+	case prediction.Fallback() && guess.Name == "":
+		rows.Add("intent", prediction.Intent.Name)
+	case prediction.Fallback():
+		rows.Add("intent", fmt.Sprintf("%s (best guess: %s, %s)", prediction.Intent.Name, label, confidence))
+	case guess.Name != "":
+		rows.Add("intent", fmt.Sprintf("%s (%s)", label, confidence))
+	case len(prediction.Entities) == 0:
+		rows.Add("no entities")
+	}
+	characters := []rune(prediction.Text)
+	for _, entity := range prediction.Entities {
+		rows.Add("entity", describeEntity(entity, string(characters[entity.Start:entity.End])))
+	}
+	if prediction.Explanation == nil {
+		return
+	}
+	var words []string
+	for _, word := range prediction.Explanation.Words {
+		words = append(words, fmt.Sprintf("%s (%.0f%%)", word.Text, 100*word.Weight))
+	}
+	if len(words) == 0 {
+		words = []string{"no word speaks for an intent"}
+	}
+	rows.Add("because", strings.Join(words, ", "))
+	for _, example := range prediction.Explanation.Examples {
+		rows.Add("like", fmt.Sprintf("“%s” (%s, %.0f%% alike)", terminal.Shorten(example.Text, shownText), example.Intent, 100*example.Similarity))
+	}
+}
+
+// describeEntity writes "city: NYC → New York (role to)".
+func describeEntity(entity niyet.Entity, written string) string {
+	text := entity.Type + ": " + written
+	if value := fmt.Sprint(entity.Value); entity.Value != nil && value != written {
+		text += " → " + value
+	}
+	if entity.Role != "" {
+		text += " (role " + entity.Role + ")"
+	}
+	if entity.Group != "" {
+		text += " (group " + entity.Group + ")"
+	}
+	return text
+}

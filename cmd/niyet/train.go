@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/recipe"
+	"github.com/niyet-nlu/niyet/internal/terminal"
+)
+
+type trainer struct {
+	*console
+	output string
+	valid  []string
+	data   corpus.Options
+	opts   niyet.TrainOptions
+}
+
+func trainCommand(ui *console) *cobra.Command {
+	t := &trainer{console: ui, data: corpus.Options{DefaultSplit: "train"}}
+	cmd := &cobra.Command{
+		Use:   "train DATA... -o MODEL",
+		Short: "Train a model on labelled examples",
+		Long:  "Train a model on labelled examples. DATA is a file, a folder or a Rasa project.\nAn earlier MODEL is replaced only once the new one is whole.",
+		Example: `  niyet train data/nlu.yml -o bot.niyet
+  niyet train tickets.xlsx --text-column Subject --intent-column Queue -o tickets.niyet
+  niyet train data/ --set fallback=off -o bot.niyet`,
+		Args: needs("DATA"),
+		RunE: action(t.run),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&t.output, "output", "o", "", "the model `file` to write")
+	flags.StringVar(&t.opts.Recipe, "recipe", recipe.Default, "a built-in recipe's `name`, or a recipe file")
+	setFlag(cmd, &t.opts.Set)
+	flags.StringVar(&t.opts.Language, "language", "", "the texts' language, as a `code` such as en, zh or tr (default: inferred)")
+	flags.StringArrayVar(&t.valid, "valid", nil, "`data` to calibrate on, in place of held-out training examples")
+	flags.Uint64Var(&t.opts.Seed, "seed", 0, "the `number` that seeds every random choice")
+	threadsFlag(cmd, &t.opts.Threads)
+	dataFlags(cmd, &t.data)
+	cmd.RegisterFlagCompletionFunc("recipe", completeRecipe)
+	return cmd
+}
+
+func (t *trainer) run(paths []string) error {
+	started := time.Now()
+	if t.output == "" {
+		return misusef("missing -o MODEL; name the file to write, such as -o model.niyet")
+	}
+	if _, err := recipe.Load(t.opts.Recipe, t.opts.Set); err != nil {
+		return err
+	}
+	data, err := t.read(paths, t.data)
+	if err != nil {
+		return err
+	}
+	inputs := slices.Concat(paths, t.valid, sources(data), []string{t.opts.Recipe})
+	if len(t.valid) > 0 {
+		t.data.Splits, t.data.DefaultSplit = nil, "valid"
+		if t.opts.Valid, err = t.read(t.valid, t.data); err != nil {
+			return err
+		}
+		inputs = append(inputs, sources(t.opts.Valid)...)
+	}
+	if err := checkOutput(t.output, inputs...); err != nil {
+		return err
+	}
+
+	ctx, stop := interruptible()
+	defer stop()
+	t.opts.Progress, t.opts.Warn = t.progress.Update, t.warn
+	model, err := niyet.Train(ctx, data, t.opts)
+	if err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := model.Save(t.output); err != nil {
+		return err
+	}
+	file, err := os.Stat(t.output)
+	if err != nil {
+		return err
+	}
+	result := trained{t.output, file.Size(), time.Since(started).Seconds(), model.Info()}
+	return t.result(result, func() { t.print(result) })
+}
+
+type trained struct {
+	Model   string  `json:"model"`
+	Bytes   int64   `json:"bytes"`
+	Seconds float64 `json:"seconds"`
+	niyet.Info
+}
+
+func (t *trainer) print(model trained) {
+	var rows terminal.Table
+	rows.Add("Recipe", model.Recipe)
+	rows.Add("Language", model.Language)
+	rows.Add("Examples", fmt.Sprint(model.Examples))
+	rows.Add("Intents", counted(model.Intents))
+	rows.Add("Entity types", counted(model.Entities))
+	if model.Fallback {
+		rows.Add("Fallback", "on: an unknown text gets nlu_fallback")
+	} else if len(model.Intents) > 0 {
+		rows.Add("Fallback", "off: every text gets an intent")
+	}
+	if model.HeldOut > 0 {
+		rows.Add("Held-out accuracy", terminal.Percent(model.HeldOutAccuracy)+" of "+terminal.Count(model.HeldOut, "example"))
+	}
+	rows.Add("Time", fmt.Sprintf("%.2f s", model.Seconds))
+	rows.Add("Model", model.Model+" ("+terminal.Size(model.Bytes)+")")
+	rows.Print(t.out)
+}
+
+func counted(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%d: %s", len(names), terminal.List(names, 3))
+}

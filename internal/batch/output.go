@@ -1,0 +1,88 @@
+package batch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+// Tally counts the texts of a run. A text that fails gets an error in its place and does not end the run.
+type Tally struct {
+	Texts  int `json:"texts"`
+	Failed int `json:"failed"`
+	// Progress, if set, is told the number of texts so far.
+	Progress func(texts int) `json:"-"`
+
+	first error
+}
+
+// Count adds an item that has been parsed.
+func (t *Tally) Count(item *Item) {
+	t.Texts++
+	if item.Err != nil {
+		if t.Failed++; t.first == nil {
+			t.first = item.Failure()
+		}
+	}
+	if t.Progress != nil && t.Texts%chunkItems == 0 {
+		t.Progress(t.Texts)
+	}
+}
+
+// Err sums up the failures, if there were any.
+func (t *Tally) Err() error {
+	if t.Failed <= 1 {
+		return t.first
+	}
+	return fmt.Errorf("%d of %d texts could not be parsed; the first is %w", t.Failed, t.Texts, t.first)
+}
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
+// WriteJSON writes a line of JSON for each item. With origin set, a line also
+// has the item's id, file, line and other fields.
+func (j Job) WriteJSON(ctx context.Context, source Source, w io.Writer, origin bool, tally *Tally) error {
+	type encoded struct {
+		*encoder
+		items []Item
+	}
+	encode := func(chunk []Item) encoded {
+		e := encoders.Get().(*encoder)
+		*e = encoder{buf: e.buf[:0]}
+		for i := range chunk {
+			reply := j.parse(&chunk[i])
+			e.reply(&reply, origin)
+		}
+		return encoded{e, chunk}
+	}
+	return inOrder(ctx, j.Threads, source, encode, func(lines encoded) error {
+		defer encoders.Put(lines.encoder)
+		if lines.err != nil {
+			return lines.err
+		}
+		for i := range lines.items {
+			tally.Count(&lines.items[i])
+		}
+		_, err := w.Write(lines.buf)
+		return err
+	})
+}
+
+// kept is all that came with a text: the other cells of its row, and any labels that it had.
+func kept(example *nlu.Example) []nlu.Field {
+	fields := slices.Clip(example.Fields)
+	if example.Intent != "" {
+		fields = append(fields, nlu.Field{Name: "input_intent", Value: example.Label()})
+	}
+	if len(example.Entities) > 0 {
+		fields = append(fields, nlu.Field{Name: "input_entities", Value: example.Entities})
+	}
+	if len(example.Metadata) > 0 {
+		fields = append(fields, nlu.Field{Name: "input_metadata", Value: example.Metadata})
+	}
+	return fields
+}

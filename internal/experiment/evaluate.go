@@ -1,0 +1,63 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/batch"
+)
+
+// Options adjusts an evaluation. The zero value is right for most.
+type Options struct {
+	// OutOfScope is a label, such as "oos", that means the same as nlu_fallback.
+	OutOfScope string
+	// Threads is how many texts are parsed at once; 0 means one for each core.
+	Threads int
+	// Progress, if set, is told how many examples are done.
+	Progress func(done, total int)
+}
+
+// Evaluate parses every example and scores the replies against its labels.
+func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example, opts Options) (*Report, error) {
+	if len(examples) == 0 {
+		return nil, errors.New("there are no examples to score")
+	}
+	scorer, err := newScorer(model.Info(), examples, opts.OutOfScope)
+	if err != nil {
+		return nil, err
+	}
+	job := batch.Job{Model: model, Threads: opts.Threads}
+	done := 0
+	err = job.Each(ctx, batch.Examples(examples), func(reply *batch.Reply) error {
+		example := &examples[done]
+		if reply.Err != nil {
+			return reply.Failure()
+		}
+		scorer.add(example, &reply.Prediction)
+		if model.TrainedOn(example.Text) {
+			scorer.report.InTraining++
+		}
+		if done++; opts.Progress != nil {
+			opts.Progress(done, len(examples))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return scorer.finish(), nil
+}
+
+// missing lists, sorted, the labels that are not among the known ones.
+func missing(labels map[string]bool, known []string) []string {
+	var absent []string
+	for label := range labels {
+		if !slices.Contains(known, label) {
+			absent = append(absent, label)
+		}
+	}
+	slices.Sort(absent)
+	return absent
+}

@@ -1,0 +1,165 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/metric"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+// scorer builds a report from one prediction at a time.
+type scorer struct {
+	report     Report
+	outOfScope string
+	// A task is scored if both the model and the examples have it.
+	scoresIntents, scoresEntities, scoresRoles, scoresGroups bool
+
+	intents, entities, roles, groups metric.Tally
+	calibration                      metric.Calibration
+	confusions                       metric.Confusions
+}
+
+func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*scorer, error) {
+	s := &scorer{outOfScope: outOfScope, confusions: metric.Confusions{}}
+	intents, types := map[string]bool{}, map[string]bool{}
+	for _, example := range examples {
+		intents[example.Intent] = true
+		for _, entity := range example.Entities {
+			types[entity.Type] = true
+			s.scoresRoles = s.scoresRoles || entity.Role != ""
+			s.scoresGroups = s.scoresGroups || entity.Group != ""
+		}
+	}
+	delete(intents, "")
+	if outOfScope != "" && !intents[outOfScope] {
+		return nil, fmt.Errorf("no example has the out-of-scope label %q", outOfScope)
+	}
+	s.scoresIntents = len(intents) > 0 && len(model.Intents) > 0
+	s.scoresEntities = len(types) > 0 && len(model.Entities) > 0
+	switch {
+	case s.scoresIntents || s.scoresEntities:
+	case len(intents) > 0:
+		return nil, errors.New("nothing to score: the examples have only intents, and the model was trained without any")
+	case len(types) > 0:
+		return nil, errors.New("nothing to score: the examples have only entities, and the model was trained without any")
+	default:
+		return nil, errors.New("nothing to score: the examples have neither intents nor entities")
+	}
+	s.report.UnknownIntents = slices.DeleteFunc(missing(intents, model.Intents), s.isOutOfScope)
+	s.report.UnknownEntities = missing(types, model.Entities)
+	return s, nil
+}
+
+func (s *scorer) isOutOfScope(intent string) bool {
+	return intent != "" && (intent == nlu.FallbackIntent || intent == s.outOfScope)
+}
+
+func (s *scorer) add(example *nlu.Example, prediction *nlu.Prediction) {
+	s.report.Examples++
+	var faults []Fault
+	switch {
+	case !s.scoresIntents:
+	case example.Intent == "":
+		s.report.WithoutIntent++
+	case s.isOutOfScope(example.Intent):
+		faults = s.addOutOfScope(example, prediction)
+	default:
+		faults = s.addInScope(example, prediction)
+	}
+	if s.scoresEntities {
+		faults = append(faults, s.addEntities(example.Entities, prediction.Entities)...)
+		if !s.isOutOfScope(example.Intent) {
+			// Like Accuracy, this rate leaves fallback aside.
+			s.report.SentenceAccuracy.Add(!slices.ContainsFunc(faults, func(f Fault) bool { return f != Rejected }))
+		}
+	}
+	if len(faults) > 0 {
+		s.report.Mistakes = append(s.report.Mistakes, Mistake{example, *prediction, faults})
+	}
+}
+
+func (s *scorer) addOutOfScope(example *nlu.Example, prediction *nlu.Prediction) []Fault {
+	rejected := s.isOutOfScope(prediction.Intent.Name)
+	s.report.OutOfScopeRecall.Add(rejected)
+	if rejected {
+		return nil
+	}
+	s.confusions.Add(example.Intent, prediction.Intent.Name)
+	return []Fault{Accepted}
+}
+
+func (s *scorer) addInScope(example *nlu.Example, prediction *nlu.Prediction) (faults []Fault) {
+	guess := prediction.BestGuess()
+	right := guess.Name == example.Intent
+	s.report.Accuracy.Add(right)
+	s.report.AccuracyWithFallback.Add(prediction.Intent.Name == example.Intent)
+	s.intents.Add(example.Intent, guess.Name)
+	s.calibration.Add(guess.Confidence, right)
+	s.confusions.Add(example.Intent, guess.Name)
+	if !right {
+		faults = append(faults, WrongIntent)
+	}
+	if s.isOutOfScope(prediction.Intent.Name) {
+		faults = append(faults, Rejected)
+	}
+	if example.ResponseKey != "" {
+		rightKey := right && batch.Label(prediction, guess.Name) == example.Label()
+		s.report.ResponseAccuracy.Add(rightKey)
+		if right && !rightKey {
+			faults = append(faults, WrongResponse)
+		}
+	}
+	return faults
+}
+
+func (s *scorer) addEntities(gold, predicted []nlu.Entity) (faults []Fault) {
+	agree := func(tally *metric.Tally, label func(nlu.Entity) string) bool {
+		return tally.AddSpans(spans(gold, label), spans(predicted, label))
+	}
+	types := agree(&s.entities, func(e nlu.Entity) string { return e.Type })
+	roles := !s.scoresRoles || agree(&s.roles, func(e nlu.Entity) string { return qualified(e.Type, e.Role) })
+	groups := !s.scoresGroups || agree(&s.groups, func(e nlu.Entity) string { return qualified(e.Type, e.Group) })
+	if !types {
+		return []Fault{WrongEntities}
+	}
+	if !roles {
+		faults = append(faults, WrongRoles)
+	}
+	if !groups {
+		faults = append(faults, WrongGroups)
+	}
+	return faults
+}
+
+// spans keeps the entities to which label gives a name.
+func spans(entities []nlu.Entity, label func(nlu.Entity) string) []metric.Span {
+	var named []metric.Span
+	for _, entity := range entities {
+		if name := label(entity); name != "" {
+			named = append(named, metric.Span{Label: name, Start: entity.Start, End: entity.End})
+		}
+	}
+	return named
+}
+
+func qualified(entityType, qualifier string) string {
+	if qualifier == "" {
+		return ""
+	}
+	return entityType + ":" + qualifier
+}
+
+func (s *scorer) finish() *Report {
+	report := s.report
+	report.Intents, report.Entities = s.intents.Scores(), s.entities.Scores()
+	report.Roles, report.Groups = s.roles.Scores(), s.groups.Scores()
+	report.Confusions = s.confusions.Sorted()
+	if report.Accuracy.Total > 0 {
+		report.CalibrationError = new(s.calibration.ExpectedError())
+	}
+	return &report
+}

@@ -1,0 +1,40 @@
+package textfile
+
+import (
+	"bufio"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// DecodeStream is Decode for input that is answered line by line. It leaves bad bytes and
+// line ends to the caller, so that one bad line need not end the stream, and it waits for
+// no byte that the text so far does not need.
+func DecodeStream(r io.Reader, encoding string) (io.Reader, error) {
+	if err := CheckEncoding(encoding); err != nil {
+		return nil, err
+	}
+	var decoder transform.Transformer = transform.Nop
+	if charset, err := htmlindex.Get(encoding); err == nil && charset != unicode.UTF8 {
+		decoder = charset.NewDecoder()
+	}
+	// BOMOverride waits for three bytes, which a short first line lacks. No mark starts below 0xEF.
+	buffered := bufio.NewReader(r)
+	first, err := buffered.Peek(1)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	if len(first) == 1 && first[0] >= 0xEF {
+		decoder = unicode.BOMOverride(decoder)
+	}
+	return transform.NewReader(buffered, decoder), nil
+}
+
+// CheckEncoding fails if Decode would not know the encoding's name.
+func CheckEncoding(encoding string) error {
+	_, err := Decode(strings.NewReader(""), "", encoding)
+	return err
+}

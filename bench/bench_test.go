@@ -42,7 +42,7 @@ func TestARunIsScoredSavedAndResumed(t *testing.T) {
 		"text,category\nblock my card,block\nshow the balance,balance\nbalance,balance\nblock the card,balance\n")
 	args := []string{"-data", data, "-work", work, "-only", "niyet", "-sets", "banking77"}
 	first := printed(t, args...)
-	checkHolds(t, first, "| banking77 | **75.0** |  |  |  |")
+	checkHolds(t, first, "| banking77 | 75.0 |  |  |  |")
 
 	if err := os.RemoveAll(data); err != nil {
 		t.Fatal(err)

@@ -80,18 +80,19 @@ func (c comparison) lead() (_ float64, known bool) {
 }
 
 func (c comparison) scoreRow() []string {
+	lead, known := c.lead()
 	row := []string{c.set.name}
 	for _, f := range c.figures {
 		switch {
 		case f == nil:
 			row = append(row, "")
-		case percent(f.Score) == percent(bestScore(c.figures)):
+		case known && percent(f.Score) == percent(bestScore(c.figures)):
 			row = append(row, "**"+percent(f.Score)+"**")
 		default:
 			row = append(row, percent(f.Score))
 		}
 	}
-	return append(row, points(c.lead()))
+	return append(row, points(lead, known))
 }
 
 // meanRow averages each column that has a figure for every set.

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -47,7 +48,7 @@ func Check(data *nlu.Dataset) []Finding {
 		c.checkSpans(&data.Examples[i])
 	}
 	c.checkRepeats(data.Examples)
-	c.checkIntents(data.Examples)
+	c.checkNames(data.Examples)
 	c.checkSynonyms(data)
 	slices.SortStableFunc(c.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
@@ -157,27 +158,51 @@ func spanTexts(example *nlu.Example) iter.Seq2[nlu.Entity, string] {
 	}
 }
 
-func (c *checker) checkIntents(examples []nlu.Example) {
-	counts, first := map[string]int{}, map[string]nlu.Source{}
+// census counts the uses of names, and keeps the first place of each.
+type census map[string]use
+
+type use struct {
+	count int
+	first nlu.Source
+}
+
+func (c census) add(name string, at nlu.Source) {
+	c[name] = use{c[name].count + 1, cmp.Or(c[name].first, at)}
+}
+
+// names lists the commonest first.
+func (c census) names() []string {
+	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(c[b].count-c[a].count, cmp.Compare(a, b)) })
+}
+
+func (c *checker) checkNames(examples []nlu.Example) {
+	labels, types := census{}, census{}
 	for _, example := range examples {
-		if label := example.Label(); label != "" {
-			if counts[label]++; counts[label] == 1 {
-				first[label] = example.Source
-			}
+		if example.Intent != "" {
+			labels.add(example.Label(), example.Source)
+		}
+		for _, entity := range example.Entities {
+			types.add(entity.Type, example.Source)
 		}
 	}
-	// The commonest spelling of a name comes first, so the others are reported.
-	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	spellings := map[string]string{}
-	for _, label := range labels {
-		name := plainName(text.Fold(label))
-		if other, ok := spellings[name]; ok {
-			c.report(SeverityWarning, "similar_intents", first[label], "%q and %q are two intents; spell them alike if they are one", label, other)
-		} else {
-			spellings[name] = label
+	c.checkSpellings(labels, "intents")
+	c.checkSpellings(types, "entities")
+	for _, label := range labels.names() {
+		if u := labels[label]; u.count < thinIntent && label != nlu.FallbackIntent {
+			c.report(SeverityWarning, "thin_intent", u.first, "the intent %s has few examples (%d); give it at least %d", label, u.count, thinIntent)
 		}
-		if counts[label] < thinIntent && label != nlu.FallbackIntent {
-			c.report(SeverityWarning, "thin_intent", first[label], "the intent %s has only %d of the %d examples that it needs to be learned well", label, counts[label], thinIntent)
+	}
+}
+
+// checkSpellings reports the rarer of two names that differ only in case, width, spacing or a final stop.
+func (c *checker) checkSpellings(uses census, what string) {
+	spellings := map[string]string{}
+	for _, name := range uses.names() {
+		plain := strings.TrimRight(plainName(text.Fold(name)), ".,;。")
+		if other, ok := spellings[plain]; ok {
+			c.report(SeverityWarning, "similar_names", uses[name].first, "%q and %q are two %s; spell them alike if they are one", name, other, what)
+		} else {
+			spellings[plain] = name
 		}
 	}
 }

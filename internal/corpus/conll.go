@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,7 +35,7 @@ func conllColumns(line string) []string {
 	}
 	columns := make([]string, 0, 4)
 	for column := range strings.SplitSeq(line, separator) {
-		if column = strings.Trim(column, " "); column != "" {
+		if column = strings.Trim(column, " "); column != "" || separator == "\t" {
 			columns = append(columns, column)
 		}
 	}
@@ -45,7 +46,7 @@ func conllColumns(line string) []string {
 type sentence struct {
 	nlu.Example
 	tokens []token
-	// seconds holds each line's second column for as long as the first is a running number.
+	// seconds holds the second columns, which are the words if the first are running numbers.
 	seconds []string
 	bytes   int
 	// closing is the number of a line that holds one word. If it is the last, the word is the intent.
@@ -55,10 +56,14 @@ type sentence struct {
 func (r *reader) readCoNLL(in *input) error {
 	var s sentence
 	var closed, unclosed int
+	var numbered bool
 	finish := func() error {
 		if len(s.tokens) == 0 {
 			s = sentence{}
 			return nil
+		}
+		if closed+unclosed == 0 {
+			numbered = s.isNumbered()
 		}
 		if s.closing > 0 {
 			closed = s.closing
@@ -68,8 +73,8 @@ func (r *reader) readCoNLL(in *input) error {
 		if closed > 0 && unclosed > 0 {
 			return nlu.Source{File: in.path, Line: closed}.Problemf("this line has no tag; add one or, if it is an intent, end every sentence with one")
 		}
-		err := r.addSentence(&s)
-		s = sentence{tokens: s.tokens[:0]}
+		err := r.addSentence(&s, numbered)
+		s = sentence{tokens: s.tokens[:0], seconds: s.seconds[:0]}
 		return err
 	}
 	lines := in.lines()
@@ -120,7 +125,7 @@ func (s *sentence) take(line string, columns []string, at nlu.Source) error {
 	if s.bytes += len(word); s.bytes > 4*nlu.MaxTextBytes {
 		return s.Source.Problemf("the sentence does not end; put a blank line after each one")
 	}
-	if len(columns) > 2 && len(s.seconds) == len(s.tokens) && word == strconv.Itoa(len(s.tokens)+1) {
+	if len(columns) > 2 {
 		s.seconds = append(s.seconds, columns[1])
 	}
 	s.tokens = append(s.tokens, token{word: word, tag: tag, line: at.Line})
@@ -150,11 +155,21 @@ func (s *sentence) describe(key, value string) {
 	}
 }
 
-func (r *reader) addSentence(s *sentence) (err error) {
-	if len(s.seconds) == len(s.tokens) {
+func (s *sentence) isNumbered() bool {
+	for i, t := range s.tokens {
+		if t.word != strconv.Itoa(i+1) && t.word != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(s.seconds) == len(s.tokens)
+}
+
+func (r *reader) addSentence(s *sentence, numbered bool) (err error) {
+	if numbered && len(s.seconds) == len(s.tokens) {
 		for i, word := range s.seconds {
 			s.tokens[i].word = word
 		}
+		s.tokens = slices.DeleteFunc(s.tokens, func(t token) bool { return t.word == "" })
 	}
 	if s.Text != "" && !placeTokens(s.tokens, s.Text) {
 		r.mended.note(s.Source, `the tokens are not those of the "# text" line, so the text was made from them`)

@@ -4,6 +4,7 @@ package corpus
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -22,7 +23,7 @@ type Options struct {
 	Sheet string
 	// Splits picks from data that holds several named splits. "all" takes every one.
 	Splits []string
-	// DefaultSplit, "train" or "test", is picked with a warning when Splits is empty.
+	// DefaultSplit, "train", "valid" or "test", is picked with a warning when Splits is empty.
 	DefaultSplit string
 	// Unlabelled accepts data without labels, plain text files and empty texts.
 	Unlabelled bool
@@ -36,6 +37,10 @@ func Read(paths []string, opts Options) (*nlu.Dataset, error) {
 	data := new(nlu.Dataset)
 	opts.Warn = func(warning nlu.Problem) { data.Warnings = append(data.Warnings, warning) }
 	r := &reader{opts: opts, data: data, visit: func(example nlu.Example) error {
+		// Doubling copies far less than the quarter by which append grows a long slice.
+		if len(data.Examples) == cap(data.Examples) {
+			data.Examples = slices.Grow(data.Examples, len(data.Examples))
+		}
 		data.Examples = append(data.Examples, example)
 		return nil
 	}}

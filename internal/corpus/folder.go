@@ -31,9 +31,7 @@ func (r *reader) readFolder(folder *entry) error {
 		return r.readClasses(children)
 	}
 	for _, child := range children {
-		if kind := splitWord(stem(child)); len(children) > 1 && kind != "" && kind != splitTrain {
-			r.warn(child.whole().Problemf("this looks like held-out data, and was read with the rest of its folder; name the files you mean"))
-		}
+		r.warnIfHeldOut(child)
 		if err := r.readMember(child); err != nil {
 			return err
 		}
@@ -43,12 +41,14 @@ func (r *reader) readFolder(folder *entry) error {
 
 // readMember reads something that the user did not name, so it need not be data.
 func (r *reader) readMember(e *entry) error {
-	if !e.isFolder && r.opts.Unlabelled && isPlain(e.path) && (r.opts.Format == "" || r.opts.Format == formatText) {
-		return r.readDocument(e, "")
-	}
-	if !e.isFolder && !isArchive(e.path) && !isPlain(e.path) && formatOf(e.path).name == "" && r.opts.Unlabelled && r.opts.Format == "" {
-		r.warn(e.whole().Problemf("skipped, as its name is not that of a text or data file"))
-		return nil
+	if !e.isFolder && r.opts.Unlabelled && r.takesDocuments() {
+		if isPlain(e.path) {
+			return r.readDocument(e, "")
+		}
+		if !isArchive(e.path) && formatOf(e.path).name == "" {
+			r.warn(e.whole().Problemf(notText))
+			return nil
+		}
 	}
 	before := r.seen
 	err := r.readEntry(e)
@@ -60,6 +60,10 @@ func (r *reader) readMember(e *entry) error {
 	}
 	return err
 }
+
+const notText = "skipped, as its name is not that of a text file"
+
+func (r *reader) takesDocuments() bool { return r.opts.Format == "" || r.opts.Format == formatText }
 
 // isPaperwork picks out the files that describe data.
 func isPaperwork(e *entry) bool {
@@ -79,7 +83,7 @@ func (r *reader) holdsClasses(children []*entry) (bool, error) {
 	for _, child := range children {
 		var first *entry
 		err := child.walk(nil, func(e *entry) error {
-			if e != child && (formatOf(e.path).name != "" || isArchive(e.path)) {
+			if e != child && (formatOf(e.path).name != "" || isArchive(e.path) || splitWord(stem(e)) == splitTrain) {
 				return isData
 			}
 			if first == nil && isPlain(e.path) {
@@ -99,7 +103,7 @@ func (r *reader) holdsClasses(children []*entry) (bool, error) {
 			classes++
 		}
 	}
-	return classes > 1 && (r.opts.Format == "" || r.opts.Format == formatText), nil
+	return classes > 1 && r.takesDocuments(), nil
 }
 
 // holdsLabels reports whether a file that is named like a document is labelled
@@ -121,7 +125,7 @@ func (r *reader) readClasses(children []*entry) error {
 			case e == class:
 				r.warn(e.whole().Problemf("skipped, as it is in no class's folder"))
 			case !isPlain(e.path):
-				r.warn(e.whole().Problemf("skipped, as its name is not that of a text file"))
+				r.warn(e.whole().Problemf(notText))
 			default:
 				return r.readDocument(e, filepath.Base(class.path))
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 func looksLikeJSON(head string, _ *Options) bool {
@@ -35,7 +36,7 @@ func (r *reader) readJSON(in *input) error {
 		case '{':
 			err = j.readObject(true)
 		case '[':
-			err = j.readList(true)
+			err = j.readList(!r.opts.Unlabelled || textfile.Ext(in.path) != ".json")
 		default:
 			if done, err := j.atEnd(); done || err != nil {
 				return err
@@ -50,25 +51,30 @@ func (r *reader) readJSON(in *input) error {
 
 const wantExample = `expected an example, such as {"text": "hello", "intent": "greet"}`
 
-// readList reads a list of examples. At the top of a file it may instead be one pair.
-func (j *jsonReader) readList(top bool) error {
+// readList reads a list of examples. A list of strings is a pair, or else texts without labels.
+func (j *jsonReader) readList(pairAllowed bool) error {
 	if _, err := j.ReadToken(); err != nil {
 		return j.failure(err)
 	}
 	at := j.here()
-	var loose []member
+	loose := make([]nlu.Example, 0, 2)
 	for j.PeekKind() != ']' {
 		var err error
-		switch j.PeekKind() {
-		case '{':
+		switch kind := j.PeekKind(); {
+		case kind == '{' && len(loose) == 0:
 			err = j.readObject(false)
-		case '[':
-			err = j.readPair()
+		case kind == '[' && len(loose) == 0:
+			err = j.readList(true)
 		default:
-			var value member
-			value, err = j.value()
-			value.raw = value.raw.Clone()
-			loose = append(loose, value)
+			value, err := j.value()
+			if err != nil {
+				return err
+			}
+			text, ok := labelText(value.raw)
+			if !ok {
+				return notData{value.at.Problemf(wantExample)}
+			}
+			loose = append(loose, nlu.Example{Text: text, Source: value.at})
 		}
 		if err != nil {
 			return err
@@ -77,41 +83,20 @@ func (j *jsonReader) readList(top bool) error {
 	if _, err := j.ReadToken(); err != nil {
 		return j.failure(err)
 	}
-	if top && len(loose) == 2 && !j.opts.Unlabelled {
-		return j.addPair([]jsontext.Value{loose[0].raw, loose[1].raw}, at)
+	switch {
+	case len(loose) == 0:
+		return nil
+	case len(loose) == 2 && pairAllowed:
+		return j.add(nlu.Example{Text: loose[0].Text, Intent: loose[1].Text, Source: at})
+	case !j.opts.Unlabelled || j.StackDepth() > 0:
+		return notData{at.Problemf(wantExample + `, or ["hello", "greet"]`)}
 	}
-	for _, value := range loose {
-		text, ok := scalarText(value.raw)
-		if !ok || !j.opts.Unlabelled {
-			return notData{value.at.Problemf(wantExample)}
-		}
-		if err := j.add(nlu.Example{Text: text, Source: value.at}); err != nil {
+	for _, example := range loose {
+		if err := j.add(example); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (j *jsonReader) readPair() error {
-	value, err := j.value()
-	if err != nil {
-		return err
-	}
-	var pair []jsontext.Value
-	if err := json.Unmarshal(value.raw, &pair); err != nil {
-		return value.at.Problemf(wantExample)
-	}
-	return j.addPair(pair, value.at)
-}
-
-func (j *jsonReader) addPair(pair []jsontext.Value, at nlu.Source) error {
-	if len(pair) == 2 && pair[0].Kind() == '"' {
-		text, _ := scalarText(pair[0])
-		if intent, ok := labelText(pair[1]); ok {
-			return j.add(nlu.Example{Text: text, Intent: intent, Source: at})
-		}
-	}
-	return notData{at.Problemf(wantExample + `, or ["hello", "greet"]`)}
 }
 
 func (j *jsonReader) readObject(top bool) error {

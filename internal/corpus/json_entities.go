@@ -43,7 +43,7 @@ func (r *reader) decodeEntities(raw jsontext.Value, example *nlu.Example) ([]nlu
 	if !ok && r.verbatim {
 		r.mended.note(example.Source, "passed over entities that cannot be read")
 	} else if !ok {
-		return nil, example.Source.Problemf(`cannot read the entities %.80s; write JSON such as [{"start": 7, "end": 11, "entity": "city"}] or {"city": "Oslo"}`, string(raw))
+		return nil, example.Source.Problemf(`cannot read the entities %.80s; write JSON such as [{"start": 7, "end": 11, "entity": "city"}] or {"city": "Oslo"}`, strings.Join(strings.Fields(string(raw)), " "))
 	}
 	return entities, nil
 }

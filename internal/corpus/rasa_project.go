@@ -29,6 +29,9 @@ func isYAML(e *entry) bool { return formatOf(e.path).name == formatRasa }
 func (r *reader) readRasaProject(project *entry) error {
 	skip := func(e *entry) bool {
 		if e.parent != project {
+			if e.parent.parent == project && e.parent.name() == "data" {
+				r.warnIfHeldOut(e)
+			}
 			return isPaperwork(e)
 		}
 		if e.isFolder {

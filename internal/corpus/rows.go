@@ -40,9 +40,11 @@ func (r *reader) readRows(rows *table.Reader, file string) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range rows.Warnings {
-		r.warn(warning)
-	}
+	defer func() {
+		for _, warning := range rows.Warnings {
+			r.warn(warning)
+		}
+	}()
 	for {
 		row, err := rows.Next()
 		if err == io.EOF {

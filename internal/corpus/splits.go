@@ -63,6 +63,13 @@ func holdsSplits(children []*entry) bool {
 	return len(exact) > 1 || len(mentioned) > 1 && 2*count >= len(children)
 }
 
+// warnIfHeldOut speaks up when a lone test or validation set is read with its neighbours.
+func (r *reader) warnIfHeldOut(e *entry) {
+	if kind := splitWord(stem(e)); kind != "" && kind != splitTrain && len(e.parent.children) > 1 {
+		r.warn(e.whole().Problemf("this looks like held-out data, and was read with the rest of its folder; name the files you mean"))
+	}
+}
+
 func (r *reader) readSplits(folder *entry, children []*entry) error {
 	var names []string
 	for _, child := range children {
@@ -79,6 +86,8 @@ func (r *reader) readSplits(folder *entry, children []*entry) error {
 			if err := r.readEntry(child); err != nil {
 				return err
 			}
+		} else if slices.Contains(r.opts.Splits, splitAll) {
+			r.warn(child.whole().Problemf("skipped, as its name is not that of a split; add it with --split %s", stem(child)))
 		}
 	}
 	return nil

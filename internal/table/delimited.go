@@ -47,6 +47,10 @@ func NewTextReader(text io.Reader, name string, opts Options) (*Reader, error) {
 	}
 
 	r := newReader(name, sample, opts, rows.next)
+	if len(r.Header.Cells) == 1 {
+		// With one column nothing separates, so commas need no quotes.
+		rows.separator = '\n'
+	}
 	// A value under a trailing separator shows that its row has slipped.
 	for n := len(r.Header.Cells); n > 0 && r.Header.Cells[n-1] == ""; n-- {
 		r.Header.Cells = r.Header.Cells[:n-1]

@@ -35,7 +35,7 @@ type Reader struct {
 	Header Row
 	// Sample holds the first rows of a table that has no header.
 	Sample []Row
-	// Warnings names what was passed over: a title, or other sheets.
+	// Warnings names what was passed over: a title, a repeated header, other sheets.
 	Warnings []nlu.Problem
 
 	name string
@@ -49,21 +49,21 @@ func (r *Reader) Next() (Row, error) {
 		if err != nil {
 			return Row{}, err
 		}
-		width := len(r.Header.Cells)
+		at, width := nlu.Source{File: r.name, Line: row.Line}, len(r.Header.Cells)
 		switch {
 		case row.Line <= r.Header.Line || filled(row.Cells) == 0:
 			continue
 		case width == 0:
 			return row, nil
 		case len(row.Cells) > width && filled(row.Cells[width:]) > 0:
-			at := nlu.Source{File: r.name, Line: row.Line}
 			return Row{}, at.Problemf("the row has %d cells and the header %d; put double quotes around a cell that holds the separator", len(row.Cells), width)
 		}
 		row.Cells = append(row.Cells, make([]string, max(0, width-len(row.Cells)))...)[:width]
 		// Files that were joined end to end repeat their header.
-		if !slices.EqualFunc(row.Cells, r.Header.Cells, sameName) {
+		if width == 1 || !slices.EqualFunc(row.Cells, r.Header.Cells, sameName) {
 			return row, nil
 		}
+		r.Warnings = append(r.Warnings, at.Problemf("skipped a row that repeats the header"))
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 
 // Writer writes rows one by one. The first is the header.
 type Writer interface {
-	// Write adds a row. A string stays text in a spreadsheet, a number stays a
-	// number, nil is an empty cell, and any other value is written as JSON.
+	// Write adds a row. A string stays text in a spreadsheet, an int or a float64
+	// stays a number, nil is an empty cell, and any other value is written as JSON.
 	Write(cells ...any) error
 	// Close ends the table, and leaves the underlying writer open.
 	Close() error

@@ -3,6 +3,7 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,20 +22,25 @@ const MaxLineBytes = 16 * nlu.MaxTextBytes
 // Decode returns r as UTF-8 with "\n" line ends. An empty encoding means UTF-8,
 // and a byte order mark overrides any. Errors in reading name the file as name.
 func Decode(r io.Reader, name, encoding string) (io.Reader, error) {
-	var decoder transform.Transformer = transform.Nop
-	if encoding != "" {
-		charset, err := htmlindex.Get(encoding)
-		if err != nil {
-			return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, utf-16, gb18030, big5, windows-1254 or latin1", encoding)
-		}
-		// The UTF-8 decoder would replace bad bytes unseen.
-		if charset != unicode.UTF8 {
-			decoder = charset.NewDecoder()
-		}
+	decoder, err := decoderFor(encoding)
+	if err != nil {
+		return nil, err
 	}
 	checked := &checker{at: nlu.Source{File: name, Line: 1}}
 	decoded := transform.NewReader(transform.NewReader(r, unicode.BOMOverride(decoder)), checked)
 	return namedErrors{decoded, name}, nil
+}
+
+// decoderFor leaves UTF-8 as it is, since its decoder would replace bad bytes unseen.
+func decoderFor(encoding string) (transform.Transformer, error) {
+	charset, err := htmlindex.Get(cmp.Or(encoding, "utf-8"))
+	if err != nil {
+		return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, utf-16, gb18030, big5, windows-1254 or latin1", encoding)
+	}
+	if charset == unicode.UTF8 {
+		return transform.Nop, nil
+	}
+	return charset.NewDecoder(), nil
 }
 
 type namedErrors struct {

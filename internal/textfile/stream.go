@@ -3,9 +3,7 @@ package textfile
 import (
 	"bufio"
 	"io"
-	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -14,12 +12,9 @@ import (
 // line ends to the caller, so that one bad line need not end the stream, and it waits for
 // no byte that the text so far does not need.
 func DecodeStream(r io.Reader, encoding string) (io.Reader, error) {
-	if err := CheckEncoding(encoding); err != nil {
+	decoder, err := decoderFor(encoding)
+	if err != nil {
 		return nil, err
-	}
-	var decoder transform.Transformer = transform.Nop
-	if charset, err := htmlindex.Get(encoding); err == nil && charset != unicode.UTF8 {
-		decoder = charset.NewDecoder()
 	}
 	// BOMOverride waits for three bytes, which a short first line lacks. No mark starts below 0xEF.
 	buffered := bufio.NewReader(r)
@@ -35,6 +30,6 @@ func DecodeStream(r io.Reader, encoding string) (io.Reader, error) {
 
 // CheckEncoding fails if Decode would not know the encoding's name.
 func CheckEncoding(encoding string) error {
-	_, err := Decode(strings.NewReader(""), "", encoding)
+	_, err := decoderFor(encoding)
 	return err
 }

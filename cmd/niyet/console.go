@@ -19,8 +19,8 @@ type console struct {
 	out      *bufio.Writer
 	progress *terminal.Progress
 
-	mu       sync.Mutex
-	warned   int
+	mu     sync.Mutex
+	warned int
 }
 
 func newConsole() *console {

@@ -17,16 +17,16 @@ import (
 // dataFlags adds the flags of every command that reads data.
 func dataFlags(cmd *cobra.Command, opts *corpus.Options) {
 	flags := cmd.Flags()
-	flags.Func("encoding", "the `charset` of data that is not UTF-8, such as gb18030 or windows-1254", func(name string) error {
+	flags.Func("encoding", "the data's `charset` if not UTF-8, such as gb18030", func(name string) error {
 		opts.Encoding = name
 		return textfile.CheckEncoding(name)
 	})
-	choiceFlag(cmd, &opts.Format, "format", "the data's `format`, if its name and content do not tell", corpus.Formats())
-	flags.StringVar(&opts.TextColumn, "text-column", "", "the `name` of the column or key that holds the text")
-	flags.StringVar(&opts.IntentColumn, "intent-column", "", "the `name` of the column or key that holds the intent")
-	flags.StringVar(&opts.EntitiesColumn, "entities-column", "", "the `name` of the column or key that holds the entities")
+	choiceFlag(cmd, &opts.Format, "format", "the data's `format` (default: by name and content)", corpus.Formats())
+	flags.StringVar(&opts.TextColumn, "text-column", "", "the `name` of the text's column or key")
+	flags.StringVar(&opts.IntentColumn, "intent-column", "", "the `name` of the intent's column or key")
+	flags.StringVar(&opts.EntitiesColumn, "entities-column", "", "the `name` of the entities' column or key")
 	flags.StringVar(&opts.Sheet, "sheet", "", "the `name` of the workbook's sheet to read")
-	flags.StringSliceVar(&opts.Splits, "split", nil, "the `names` of the splits to read from data that has several, such as train,dev")
+	flags.StringSliceVar(&opts.Splits, "split", nil, "the `names` of the splits to read, such as train,dev")
 }
 
 // choiceFlag adds a flag that takes one of a few words, which the shell can complete.
@@ -44,7 +44,7 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices [
 const maxThreads = 1024
 
 func threadsFlag(cmd *cobra.Command, threads *int) {
-	cmd.Flags().Func("threads", "the `number` of threads (default: one for each core)", func(number string) (err error) {
+	cmd.Flags().Func("threads", "the `number` of threads (default: one a core)", func(number string) (err error) {
 		if *threads, err = strconv.Atoi(number); err != nil || *threads < 0 || *threads > maxThreads {
 			return fmt.Errorf("use a whole number up to %d", maxThreads)
 		}

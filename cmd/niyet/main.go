@@ -85,7 +85,7 @@ func action(run func(args []string) error) func(*cobra.Command, []string) error 
 // explain prints the error and returns the exit status.
 func explain(cmd *cobra.Command, err error) int {
 	if errors.Is(err, context.Canceled) {
-		fmt.Fprintln(os.Stderr, "niyet: interrupted; no file was changed")
+		fmt.Fprintln(os.Stderr, "\nniyet: interrupted; no file was changed")
 		return exitInterrupted
 	}
 	for line := range strings.SplitSeq("niyet: "+strings.TrimSpace(err.Error()), "\n") {

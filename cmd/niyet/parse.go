@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,11 +46,11 @@ JSON for each text, in order.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVarP(&p.inputs, "input", "i", nil, "parse the texts of this `data`, and keep their ids and other columns")
+	flags.StringArrayVarP(&p.inputs, "input", "i", nil, "parse the texts of this `data`, keeping its columns")
 	flags.StringVarP(&p.output, "output", "o", "", "write to this .jsonl, .csv, .tsv or .xlsx `file`")
 	flags.BoolVar(&p.explain, "explain", false, "add the words that decided the intent")
-	flags.StringSliceVar(&p.intents, "intents", nil, "choose among these `names` only, such as affirm,deny")
-	flags.BoolVar(&p.readable, "table", false, "write for people, even when the output is not a terminal")
+	flags.StringSliceVar(&p.intents, "intents", nil, "allow only these `names`, such as affirm,deny")
+	flags.BoolVar(&p.readable, "table", false, "write for people, even if not to a terminal")
 	threadsFlag(cmd, &p.job.Threads)
 	dataFlags(cmd, &p.data)
 	return cmd
@@ -58,6 +61,9 @@ func (p *parser) run(args []string) error {
 	if len(texts) > 0 && len(p.inputs) > 0 {
 		return misusef("give TEXT or --input, not both; for several files, repeat --input or name their folder")
 	}
+	if len(p.inputs) == 0 && cmp.Or(p.data.Format, p.data.TextColumn, p.data.IntentColumn, p.data.EntitiesColumn, p.data.Sheet) != "" {
+		return misusef("a format, column or sheet applies to --input only; without it, each line is a text")
+	}
 	if p.readable && (p.json || p.output != "") {
 		return misusef("--table cannot be used with --json or -o")
 	}
@@ -65,7 +71,8 @@ func (p *parser) run(args []string) error {
 		return err
 	}
 	source := p.source(texts)
-	if len(p.inputs) > 0 && !terminal.Is(os.Stdout) || p.output != "" {
+	// A bar would be drawn over replies that reach the terminal, if only through a pipe.
+	if stdout, err := os.Stdout.Stat(); p.output != "" || err == nil && stdout.Mode().IsRegular() {
 		p.tally.Progress = func(texts int) { p.progress.Update("parsing", texts, 0) }
 	}
 	var err error
@@ -90,7 +97,10 @@ func (p *parser) load(path string) (err error) {
 	if p.explain {
 		p.job.Options = append(p.job.Options, niyet.Explain())
 	}
-	if p.intents != nil {
+	if len(p.intents) > 0 {
+		for i, name := range p.intents {
+			p.intents[i] = strings.TrimSpace(name)
+		}
 		p.job.Options = append(p.job.Options, niyet.OnlyIntents(p.intents...))
 		// A misspelt name is reported once, not for every text.
 		if _, err := p.job.Model.Parse("", p.job.Options...); err != nil {
@@ -110,6 +120,9 @@ func (p *parser) source(texts []string) batch.Source {
 		examples := make([]niyet.Example, len(texts))
 		for i, text := range texts {
 			examples[i].Text = text
+			if _, err := os.Stat(text); err == nil && len(filepath.Ext(text)) > 1 {
+				p.warn(niyet.Problem{Message: text + " was parsed as a text; to parse what the file holds, put --input before it"})
+			}
 		}
 		return batch.Examples(examples)
 	}

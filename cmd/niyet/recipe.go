@@ -34,7 +34,7 @@ func recipeCommand(ui *console) *cobra.Command {
 var completeRecipe = cobra.FixedCompletions(recipe.Names(), cobra.ShellCompDirectiveDefault)
 
 func setFlag(cmd *cobra.Command, set *[]string) {
-	cmd.Flags().StringArrayVar(set, "set", nil, "change one setting of the recipe, as `key=value`; may be repeated")
+	cmd.Flags().StringArrayVar(set, "set", nil, "change a setting of the recipe, as `key=value`")
 }
 
 func listRecipes(ui *console) error {

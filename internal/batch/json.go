@@ -10,8 +10,8 @@ import (
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
-// encoder appends replies as JSON lines. encoding/json takes several times as long as the
-// parse itself, so the fields that every reply has are written out here, and tested against it.
+// encoder appends replies as JSON lines. encoding/json takes about as long as the parse
+// itself, so the fields that every reply has are written out here, and tested against it.
 type encoder struct {
 	buf []byte
 	err error

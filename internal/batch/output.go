@@ -73,8 +73,9 @@ func (j Job) WriteJSON(ctx context.Context, source Source, w io.Writer, origin b
 }
 
 // kept is all that came with a text: the other cells of its row, and any labels that it had.
+// A name that repeats is numbered, as "note" and "note_2".
 func kept(example *nlu.Example) []nlu.Field {
-	fields := slices.Clip(example.Fields)
+	fields := slices.Clone(example.Fields)
 	if example.Intent != "" {
 		fields = append(fields, nlu.Field{Name: "input_intent", Value: example.Label()})
 	}
@@ -83,6 +84,13 @@ func kept(example *nlu.Example) []nlu.Field {
 	}
 	if len(example.Metadata) > 0 {
 		fields = append(fields, nlu.Field{Name: "input_metadata", Value: example.Metadata})
+	}
+	taken := map[string]bool{}
+	for i, field := range fields {
+		for n := 2; taken[fields[i].Name]; n++ {
+			fields[i].Name = fmt.Sprint(field.Name, "_", n)
+		}
+		taken[fields[i].Name] = true
 	}
 	return fields
 }

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -46,7 +47,9 @@ func FieldNames(ctx context.Context, paths []string, opts corpus.Options) ([]str
 }
 
 // WriteTable writes a header and then a row for each item, and closes rows.
-func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, sheet Sheet, tally *Tally) error {
+func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, sheet Sheet, tally *Tally) (err error) {
+	// Closing also removes the temporary files of a large workbook.
+	defer func() { err = cmp.Or(err, rows.Close()) }()
 	if err := rows.Write(sheet.header()...); err != nil {
 		return err
 	}
@@ -54,7 +57,7 @@ func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, s
 	for i, name := range sheet.Fields {
 		column[name] = i
 	}
-	err := j.Each(ctx, source, func(reply *Reply) error {
+	return j.Each(ctx, source, func(reply *Reply) error {
 		tally.Count(reply.Item)
 		row := make([]any, len(sheet.Fields))
 		for _, field := range kept(&reply.Example) {
@@ -64,10 +67,6 @@ func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, s
 		}
 		return rows.Write(sheet.appendReply(row, reply)...)
 	})
-	if err != nil {
-		return err
-	}
-	return rows.Close()
 }
 
 func (s Sheet) header() []any {

@@ -24,7 +24,7 @@ install:
 	go install -trimpath ./cmd/niyet
 
 lint:
-	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l $$(go list -f '{{.Dir}}' ./...)) && \
+	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l .) && \
 		if [ -n "$$unformatted" ]; then echo "run gofmt -w on:" $$unformatted; exit 1; fi
 	go vet ./...
 	go tool staticcheck ./...

@@ -11,30 +11,25 @@ const (
 	saltClass
 	saltWord
 	saltPair
-	saltTriple
 	saltShape
 	saltShapePair
 	saltPrefix
 	saltSuffix
 	saltMatch
-	saltClassWord
 	saltNeighbour
 	saltSpan
 	saltTextWord
 )
 
-var (
-	wordDropout  = uint8(K("WDROP", 50))
-	pairDropout  = uint8(K("PDROP", 50))
-	otherDropout = uint8(K("ODROP", 25))
-	matchDropout = uint8(K("MDROP", 100))
-	pairWide     = int(K("PWIDE", 0))
-	affixes      = int(K("AFFIX", 4))
-	prefixes     = int(K("PREFIX", 4))
-	classWord    = K("CW", 0) > 0
-	shapePair    = K("SP", 1) > 0
-	affixWide    = int(K("AWIDE", 0))
+// How often, in 256, training hides an attribute. A match is hidden most, so
+// that the tagger still finds the values that nobody listed.
+const (
+	usualDropout = 50
+	matchDropout = 100
 )
+
+// affixLetters is the longest prefix and suffix.
+const affixLetters = 4
 
 // attributeList builds the attributes of a sequence.
 type attributeList []attribute
@@ -53,12 +48,9 @@ func appendTokenAttributes(l attributeList, in *nlu.Input, class int) attributeL
 	for i := range tokens {
 		token := &tokens[i]
 		l.add(saltClass, uint64(class), i, i, 0)
-		l.add(saltWord, token.Hash, i-2, i+2, wordDropout)
+		l.add(saltWord, token.Hash, i-2, i+2, usualDropout)
 		if i > 0 {
-			l.add(saltPair, text.Chain(tokens[i-1].Hash, token.Hash), i-1-pairWide, i+pairWide, pairDropout)
-		}
-		if classWord && class >= 0 {
-			l.add(saltClassWord, token.Hash+uint64(class), i-1, i+1, wordDropout)
+			l.add(saltPair, text.Chain(tokens[i-1].Hash, token.Hash), i-1, i, usualDropout)
 		}
 		if token.Kind == text.Ideograph {
 			previousShape = uint64(text.Ideograph)
@@ -66,20 +58,16 @@ func appendTokenAttributes(l attributeList, in *nlu.Input, class int) attributeL
 		}
 		word := in.Folded(i)
 		shape := shapeOf(token, word, i > 0 && tokens[i-1].End == token.Start)
-		l.add(saltShape, shape, i-1, i+1, otherDropout)
-		if shapePair {
-			l.add(saltShapePair, previousShape<<16|shape, i-1, i, otherDropout)
-		}
+		l.add(saltShape, shape, i-1, i+1, usualDropout)
+		l.add(saltShapePair, previousShape<<16|shape, i-1, i, usualDropout)
 		previousShape = shape
 		var prefix, suffix uint64
-		for n := 1; n <= max(affixes, prefixes) && n < len(word); n++ {
+		for n := 1; n <= affixLetters && n < len(word); n++ {
 			prefix, suffix = text.Chain(prefix, uint64(word[n-1])), text.Chain(suffix, uint64(word[len(word)-n]))
-			if n > 1 && n <= prefixes {
-				l.add(saltPrefix, prefix, i-affixWide, i+affixWide, otherDropout)
+			if n > 1 {
+				l.add(saltPrefix, prefix, i, i, usualDropout)
 			}
-			if n <= affixes {
-				l.add(saltSuffix, suffix, i, i, otherDropout)
-			}
+			l.add(saltSuffix, suffix, i, i, usualDropout)
 		}
 	}
 	for _, match := range in.Matches {

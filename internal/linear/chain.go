@@ -59,8 +59,8 @@ type chainScratch struct {
 
 var chainScratches = sync.Pool{New: func() any { return new(chainScratch) }}
 
-// decodingBeam drops tags that are e^7, about a thousand, times less likely than the best.
-var decodingBeam = K("DBEAM", 7)
+// decodingBeam drops tags that are e^5, about 150, times less likely than the best.
+const decodingBeam = 5
 
 // score fills s.emissions from s.attributes.
 func (c *chain) score(s *chainScratch, positions int) {

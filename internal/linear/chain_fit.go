@@ -50,16 +50,21 @@ type tagError struct {
 	value float32
 }
 
-var (
-	trainingBeam = K("TBEAM", 5)
-	smallError   = K("SMALL", 0.02)
-	adagradFloor = K("FLOOR", 0.1)
-	missMargin   = K("MISS", 1)
-	wrongMargin  = K("WRONG", 1)
-	falseMargin  = K("FALSE", 1)
-	decay        = K("DECAY", 1)
-	chainPrune   = K("CPRUNE", 0.02)
+const (
+	// Training ignores tags that are e^4 times less likely than the best, and gradients below smallError.
+	trainingBeam = 4
+	smallError   = 0.02
+	// adagradFloor keeps a weight's first, small gradient from taking a full step.
+	adagradFloor = 0.1
+	// smallWeight is not worth storing.
+	smallWeight = 0.08
+	// minSteps gives a small data set more epochs, up to ten times as many.
+	minSteps = 3000
 )
+
+// The margins by which the right tag should beat another label, Outside, and, if it is Outside, any label.
+// Most tokens are outside, so without the difference the tagger would miss more than it invents.
+const wrongMargin, missMargin, falseMargin = 2, 1.2, 0.6
 
 func (t *chainTrainer) add(attributes []attribute, gold []int32) {
 	uses := take(&t.uses, len(attributes))
@@ -69,9 +74,6 @@ func (t *chainTrainer) add(attributes []attribute, gold []int32) {
 	}
 	t.sequences = append(t.sequences, sequence{uses: uses, gold: gold})
 }
-
-// minSteps is the least number of sequences to learn from, however few there are.
-var minSteps = int(K("MINSTEPS", 3000))
 
 func (t *chainTrainer) fit(ctx context.Context, settings EntitySettings, seed uint64, progress func(done, total int)) (*chain, error) {
 	tags := t.scheme.Tags()
@@ -92,7 +94,7 @@ func (t *chainTrainer) fit(ctx context.Context, settings EntitySettings, seed ui
 			}
 		}
 		// Ever smaller steps do what averaging the weights would, without a second copy.
-		t.rate = float32(settings.Rate) * (1 - decay*float32(step)/float32(steps))
+		t.rate = float32(settings.Rate) * (1 - 0.9*float32(step)/float32(steps))
 		t.learn(&t.sequences[i], random)
 	}
 	progress(steps, steps)
@@ -224,7 +226,7 @@ func (t *chainTrainer) prunedRows() *rows {
 	for id, w := range t.weights {
 		packed = packed[:0]
 		for column, weight := range w[:len(w)/2] {
-			if weight > chainPrune || weight < -chainPrune {
+			if weight > smallWeight || weight < -smallWeight {
 				packed = append(packed, pack(weight, column))
 			}
 		}

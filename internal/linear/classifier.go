@@ -55,13 +55,12 @@ func (c *classifier) addTerm(s *classifierScratch, in *nlu.Input, t *term, found
 	squares := c.unseenSquare(t.kind)
 	if t.kind == wordTerm {
 		s.grams = appendGrams(s.grams[:0], in.Folded(int(t.first)))
-		scale := gramScale(len(s.grams))
 		for _, key := range s.grams {
 			if gram := c.rows.find(key); gram != nil {
-				gram.addTo(sums, weight*scale)
-				squares += scale * scale * gram.squaredNorm()
+				gram.addTo(sums, weight)
+				squares += gram.squaredNorm()
 			} else {
-				squares += scale * scale * c.unseenSquare(gramTerm)
+				squares += c.unseenSquare(gramTerm)
 			}
 		}
 	}
@@ -83,12 +82,8 @@ func (c *classifier) weigh(in *nlu.Input, class int, weights []float32) {
 		t := &s.terms.list[i]
 		sums[class] = 0
 		c.addTerm(&s, in, t, c.rows.find(t.key), sums)
-		step := int32(1)
-		if t.kind == gapTerm {
-			step = t.last - t.first
-		}
-		for token := t.first; token <= t.last; token += step {
-			weights[token] += sums[class] / float32((t.last-t.first)/step+1)
+		for token := t.first; token <= t.last; token++ {
+			weights[token] += sums[class] / float32(t.last-t.first+1)
 		}
 	}
 }

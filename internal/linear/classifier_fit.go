@@ -22,7 +22,7 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	if err != nil {
 		return nil, err
 	}
-	blocks := make([]block, (lesson.Classes+vec.Lanes-1)/vec.Lanes)
+	blocks := make([]block, (len(lesson.Classes)+vec.Lanes-1)/vec.Lanes)
 	var next, rounds atomic.Int64
 	roundDone := func() { lesson.Progress("learning intents", int(rounds.Add(1)), len(blocks)*(lesson.Folds+1)) }
 	var workers sync.WaitGroup
@@ -33,7 +33,7 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 				weights: make([]vec.Row, len(v.features)), duals: make([]vec.Row, len(v.texts)), resting: make([]uint8, len(v.texts)),
 			}
 			for b := int(next.Add(1)) - 1; b < len(blocks); b = int(next.Add(1)) - 1 {
-				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, lesson.Classes-b*vec.Lanes)
+				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, len(lesson.Classes)-b*vec.Lanes)
 				s.random = rand.New(rand.NewPCG(lesson.Seed, uint64(b)))
 				clear(s.weights)
 				clear(s.duals)
@@ -48,11 +48,11 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &classifier{rows: joinBlocks(v, blocks, lesson.Classes), classes: lesson.Classes, unseen: rarity(1, v.known)}, nil
+	return &classifier{rows: joinBlocks(v, blocks, len(lesson.Classes)), classes: len(lesson.Classes), unseen: rarity(1, v.known)}, nil
 }
 
 // negligible is the evidence below which a weight, in a text of a few words, is not worth storing.
-var negligible = K("NEG", 0.02)
+const negligible = 0.04
 
 // foldedBlock adds each word's n-grams to its row, and drops the negligible weights.
 func (s *svm) foldedBlock() block {

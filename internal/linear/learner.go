@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/crf"
@@ -57,13 +56,13 @@ type learner struct {
 
 // Fit implements nlu.Method.
 func (s *Settings) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, error) {
-	if lesson.Classes > MaxClasses {
-		return nil, fmt.Errorf("the data has %d intents, and the limit is %d; check that the intent column is the right one", lesson.Classes, MaxClasses)
+	if len(lesson.Classes) > MaxClasses {
+		return nil, fmt.Errorf("the data has %d intents, and the limit is %d; check that the intent column is the right one", len(lesson.Classes), MaxClasses)
 	}
 	l := &learner{}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(lesson.Threads)
-	if lesson.Classes > 0 {
+	if len(lesson.Classes) > 0 {
 		group.Go(func() (err error) {
 			l.classifier, err = fitClassifier(ctx, lesson, s.Intent)
 			return err
@@ -138,5 +137,3 @@ func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 	}
 	return l
 }
-
-var _ = slices.Max[[]int]

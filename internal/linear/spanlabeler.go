@@ -86,22 +86,26 @@ func appendSpanAttributes(l attributeList, doc *text.Doc, class int, spans []nlu
 		label := uint64(span.Label)
 		before, after := hashAt(span.From-1), hashAt(span.To)
 		fact(label, 0)
-		fact(text.Chain(label, uint64(class)), otherDropout)
-		fact(bit(i == 0)<<1|bit(i == len(spans)-1), otherDropout)
+		fact(text.Chain(label, uint64(class)), usualDropout)
+		fact(bit(i == 0)<<1|bit(i == len(spans)-1), usualDropout)
 		// The neighbours count twice, with and without the label: they are what usually decides.
-		fact(before, otherDropout)
-		fact(after, otherDropout)
-		fact(text.Chain(label, before), otherDropout)
-		fact(text.Chain(label, after), otherDropout)
-		fact(text.Chain(hashAt(span.From-2), before), pairDropout)
-		fact(text.Chain(after, hashAt(span.To+1)), pairDropout)
+		fact(before, usualDropout)
+		fact(after, usualDropout)
+		fact(text.Chain(label, before), usualDropout)
+		fact(text.Chain(label, after), usualDropout)
+		fact(text.Chain(hashAt(span.From-2), before), usualDropout)
+		fact(text.Chain(after, hashAt(span.To+1)), usualDropout)
 		// Turkish marks from and to in the ending.
-		for _, token := range []int{span.To - 1, min(span.To, len(tokens)-1)} {
-			word := doc.Folded(token)
-			fact(text.Hash(word[max(0, len(word)-1):]), 128)
-			fact(text.Hash(word[max(0, len(word)-3):]), 128)
+		ending := doc.Folded(span.To - 1)
+		if span.To < len(tokens) && tokens[span.To].Kind == text.Suffix {
+			ending = doc.Folded(span.To)
 		}
-		l.add(saltNeighbour, label, i-1, i+1, otherDropout)
+		var key uint64
+		for n := 1; n <= 3; n++ {
+			key = text.Chain(key, uint64(unharmonised(ending[max(0, len(ending)-n)])))
+			fact(key, usualDropout)
+		}
+		l.add(saltNeighbour, label, i-1, i+1, usualDropout)
 		left, right := max(0, span.From-contextTokens), min(len(tokens), span.To+contextTokens)
 		if i > 0 {
 			left = max(left, spans[i-1].To)
@@ -110,11 +114,24 @@ func appendSpanAttributes(l attributeList, doc *text.Doc, class int, spans []nlu
 			right = min(right, spans[i+1].From)
 		}
 		for j := left; j < span.From; j++ {
-			l.add(saltTextWord, tokens[j].Hash, i, i, wordDropout)
+			l.add(saltTextWord, tokens[j].Hash, i, i, usualDropout)
 		}
 		for j := span.To; j < right; j++ {
-			l.add(saltTextWord, tokens[j].Hash+1, i, i, wordDropout)
+			l.add(saltTextWord, tokens[j].Hash+1, i, i, usualDropout)
 		}
 	}
 	return l
+}
+
+// unharmonised merges the letters that Turkish sound harmony swaps, so that -dan, -den, -tan and -ten are one ending.
+func unharmonised(r rune) rune {
+	switch r {
+	case 'e':
+		return 'a'
+	case 'u', 'ü':
+		return 'i'
+	case 't':
+		return 'd'
+	}
+	return r
 }

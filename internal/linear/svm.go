@@ -13,7 +13,7 @@ import (
 // (Hsieh et al. 2008).
 //
 // There is no bias: a class's own texts should score at least 1 and all others
-// at most about 0. So a score means the same with two classes as with hundreds,
+// at most a little over 0. So a score means the same with two classes as with hundreds,
 // a text of unknown words scores 0, and a large class gets no head start.
 type svm struct {
 	*vectors
@@ -27,11 +27,18 @@ type svm struct {
 	resting []uint8 // by text: the epochs to skip, since it is far from mattering
 }
 
-var restCeiling = K("CEIL", 0)
-var minStep = K("MINSTEP", 0.003)
-var tolerance = K("TOL", 0.01)
-var maxEpochs = int(K("EPOCHS", 12))
-var restGap = K("REST", 0.05)
+const (
+	// ceiling is what the texts of other classes may score without loss.
+	ceiling = 0.15
+	// minDual is the least dual value, and the least step, worth the cost of an update.
+	minDual = 0.003
+	// A round ends when an epoch's squared steps are this share of the squared duals, or after maxEpochs.
+	tolerance = 0.01
+	maxEpochs = 12
+	// A text that no class has use for, by restingSlack, skips restingEpochs.
+	restingSlack  = 0.05
+	restingEpochs = 2
+)
 
 // fit holds out each fold in turn, and then learns from every text. Each round
 // starts from the last one's solution, so later ones take only a few epochs.
@@ -53,8 +60,6 @@ func (s *svm) fit(ctx context.Context, folds int, roundDone func()) error {
 }
 
 func heldOut(item *nlu.Item, fold int) bool { return item.Fold == fold || item.Fold == nlu.Always }
-
-var Visits, Updates, Epochs int
 
 func (s *svm) solve(ctx context.Context, fold int) error {
 	s.active = s.active[:0]
@@ -85,7 +90,6 @@ func (s *svm) solve(ctx context.Context, fold int) error {
 			change, size := s.improve(i)
 			moved, total = moved+change, total+size
 		}
-		Epochs++
 		if moved <= tolerance*total {
 			break
 		}
@@ -97,20 +101,19 @@ func (s *svm) solve(ctx context.Context, fold int) error {
 func (s *svm) improve(i int32) (change, size float32) {
 	t, dual := &s.texts[i], &s.duals[i]
 	scores := s.score(t, s.weights)
-	Visits++
 	own := t.item.Class - s.first
 	rate := 1 / (t.squaredNorm + s.ridge)
 	var step vec.Row
 	slack := float32(1)
 	for lane := range s.lanes {
 		old := dual[lane]
-		gap := restCeiling - scores[lane]
+		gap := ceiling - scores[lane]
 		sign := float32(-1)
 		if lane == own {
 			gap, sign = 1-scores[lane], 1
 		}
 		next := old + (gap-s.ridge*old)*rate
-		if next*sign < minStep {
+		if next*sign < minDual {
 			next = 0
 		}
 		if -gap*sign < slack {
@@ -119,15 +122,14 @@ func (s *svm) improve(i int32) (change, size float32) {
 		dual[lane], step[lane] = next, next-old
 		change, size = change+step[lane]*step[lane], size+next*next
 	}
-	if change > minStep*minStep {
-		Updates++
+	if change > minDual*minDual {
 		s.add(t, s.weights, &step)
 	} else {
 		for lane := range dual {
 			dual[lane] -= step[lane]
 		}
-		if size == 0 && slack > restGap {
-			s.resting[i] = 2
+		if size == 0 && slack > restingSlack {
+			s.resting[i] = restingEpochs
 		}
 	}
 	return change, size

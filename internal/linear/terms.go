@@ -15,28 +15,21 @@ import (
 type termKind uint8
 
 const (
-	wordTerm termKind = iota
-	pairTerm
-	gapTerm    // two tokens with others between, in either order
-	tripleTerm // three ideographs
-	matchTerm  // a lookup or regex
-	gramTerm   // characters of a word
-	markTerm
-	ideographTerm
+	wordTerm      termKind = iota
+	characterTerm          // an ideograph or a mark, which has no n-grams
+	pairTerm               // two neighbouring tokens, or one and the edge of the text
+	matchTerm              // a lookup or regex
+	gramTerm               // characters of a word
 	termKinds
 )
 
 // termScale weighs each kind of term against the others.
-var termScale = [termKinds]float32{wordTerm: 1, pairTerm: K("PAIR", 0.7), gapTerm: K("GAP", 0.4), tripleTerm: K("TRIPLE", 0.4), matchTerm: 1, gramTerm: K("GRAM", 0.4), markTerm: K("MARK", 0.5), ideographTerm: K("IDEO", 1.3)}
+var termScale = [termKinds]float32{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 1, gramTerm: 0.5}
 
-var gapReach = int(K("REACH", 3))
-var zhReach = int(K("ZREACH", 2))
-var minGram, maxGram = int(K("MING", 2)), int(K("MAXG", 5))
-var functionScale = K("FUNC", 1)
-var edgePairs = K("EDGE", 1) > 0
+// functionWordScale tells the classifier what few examples cannot: that "my" and "is" say little.
+const functionWordScale = 0.7
 
-// documentTokens is the length from which only words and pairs are used: rarer terms add nothing there but time.
-var documentTokens = int(K("DOCT", 100))
+const minGram, maxGram = 2, 4
 
 type term struct {
 	key         uint64
@@ -63,39 +56,22 @@ const edgeOfText = 1
 
 func (t *terms) read(in *nlu.Input) {
 	tokens := in.Tokens
-	short := len(tokens) < documentTokens
 	t.list = t.list[:0]
-	t.index.reset(4 * len(tokens))
+	t.index.reset(2*len(tokens) + len(in.Matches))
 	previous := uint64(edgeOfText)
 	for i := range tokens {
 		token := &tokens[i]
-		kind, reach := wordTerm, gapReach
-		switch token.Kind {
-		case text.Symbol:
-			t.add(token.Hash, markTerm, i, i)
-			continue
-		case text.Ideograph:
-			kind, reach = ideographTerm, zhReach
+		if token.Kind <= text.Suffix {
+			t.add(token.Hash, wordTerm, i, i)
+		} else {
+			t.add(token.Hash, characterTerm, i, i)
 		}
-		t.add(token.Hash, kind, i, i)
-		pair := text.Chain(previous, token.Hash)
-		if i > 0 || edgePairs {
-			t.add(pair, pairTerm, max(i-1, 0), i)
-		}
-		previous = token.Hash
-		if !short {
-			continue
-		}
-		if kind == ideographTerm && i >= 2 && termScale[tripleTerm] > 0 {
-			t.add(text.Chain(tokens[i-2].Hash, pair), tripleTerm, i-2, i)
-		}
-		for j := max(0, i-reach); j < i-1; j++ {
-			if tokens[j].Kind != text.Symbol {
-				t.add(text.Chain(uint64(gapTerm), tokens[j].Hash+token.Hash), gapTerm, j, i)
-			}
+		if token.Kind != text.Symbol {
+			t.add(text.Chain(previous, token.Hash), pairTerm, max(i-1, 0), i)
+			previous = token.Hash
 		}
 	}
-	if n := len(tokens); n > 0 && edgePairs {
+	if n := len(tokens); previous != edgeOfText {
 		t.add(text.Chain(previous, edgeOfText), pairTerm, n-1, n-1)
 	}
 	for _, match := range in.Matches {
@@ -134,16 +110,7 @@ func appendGrams(keys []uint64, word []rune) []uint64 {
 	return keys
 }
 
-var idfPlus = K("IDFP", 1)
-
 // rarity is the inverse document frequency of a term found in count of all texts.
 func rarity(count float32, texts int) float32 {
-	return idfPlus + float32(math.Log(float64(1+texts)/float64(1+count)))
-}
-
-var gramPower = K("GPOW", 0)
-
-// gramScale is the factor on each of a word's n-grams, given the sum of their squared values.
-func gramScale(grams int) float32 {
-	return float32(math.Pow(20/float64(grams), float64(gramPower)))
+	return 1 + float32(math.Log(float64(1+texts)/float64(1+count)))
 }

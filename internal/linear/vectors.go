@@ -3,7 +3,6 @@ package linear
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -53,61 +52,79 @@ func newVectors(ctx context.Context, lesson *nlu.Lesson) (*vectors, error) {
 }
 
 func (v *vectors) collect(ctx context.Context, lesson *nlu.Lesson) error {
-	var (
-		in       nlu.Input
-		found    terms
-		numbers  index
-		gramKeys []uint64
-		arena    []vec.Entry
-	)
+	c := collector{vectors: v}
+	var in nlu.Input
 	for i := range lesson.Items {
-		item := &lesson.Items[i]
 		if i%4096 == 0 {
 			if lesson.Progress("reading words", i, len(lesson.Items)); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
-		if item.Class < 0 {
-			continue
+		if item := &lesson.Items[i]; item.Class >= 0 {
+			lesson.Read(i, &in)
+			c.add(&in, item)
 		}
-		lesson.Read(i, &in)
-		found.read(&in)
-		vector := textVector{item: item, entries: take(&arena, len(found.list))}
-		for j := range found.list {
-			t := &found.list[j]
-			id, fresh := numbers.number(t.key)
-			if fresh {
-				v.features = append(v.features, feature{kind: t.kind})
-			}
-			if fresh && t.kind == wordTerm {
-				v.features[id].gramStart = uint32(len(v.grams))
-				gramKeys = appendGrams(gramKeys[:0], in.Folded(int(t.first)))
-				for _, key := range gramKeys {
-					gram, fresh := numbers.number(key)
-					if fresh {
-						v.features = append(v.features, feature{kind: gramTerm})
-					}
-					v.grams = append(v.grams, vec.Entry{Index: gram})
-				}
-				v.features[id].gramEnd = uint32(len(v.grams))
-			}
-			if item.Fold != nlu.Always {
-				v.features[id].count++
-			}
-			vector.entries[j] = vec.Entry{Index: id, Value: t.weight()}
-			if t.kind == wordTerm {
-				vector.entries[j], vector.entries[vector.words] = vector.entries[vector.words], vector.entries[j]
-				vector.words++
-			}
+	}
+	// A class's name is one more example of it, which counts where there are few.
+	in.Matches = nil
+	for class, name := range lesson.Classes {
+		if in.Reset(name); len(in.Tokens) > 0 {
+			c.add(&in, &nlu.Item{Class: class, Fold: nlu.Never})
 		}
-		if item.Fold != nlu.Always {
-			v.known++
-		}
-		v.texts = append(v.texts, vector)
 	}
 	lesson.Progress("reading words", len(lesson.Items), len(lesson.Items))
-	v.keys = numbers.keys
+	v.keys = c.numbers.keys
 	return nil
+}
+
+// collector numbers and counts the features of texts.
+type collector struct {
+	*vectors
+	terms    terms
+	numbers  index
+	gramKeys []uint64
+	arena    []vec.Entry
+}
+
+func (c *collector) add(in *nlu.Input, item *nlu.Item) {
+	c.terms.read(in)
+	vector := textVector{item: item, entries: take(&c.arena, len(c.terms.list))}
+	for j := range c.terms.list {
+		t := &c.terms.list[j]
+		id, fresh := c.number(t.key, t.kind)
+		vector.entries[j] = vec.Entry{Index: id, Value: t.weight()}
+		if t.kind == wordTerm {
+			if fresh {
+				c.addGrams(id, in.Folded(int(t.first)))
+			}
+			vector.entries[j], vector.entries[vector.words] = vector.entries[vector.words], vector.entries[j]
+			vector.words++
+		}
+		if item.Fold != nlu.Always {
+			c.features[id].count++
+		}
+	}
+	if item.Fold != nlu.Always {
+		c.known++
+	}
+	c.texts = append(c.texts, vector)
+}
+
+func (c *collector) number(key uint64, kind termKind) (id uint32, fresh bool) {
+	if id, fresh = c.numbers.number(key); fresh {
+		c.features = append(c.features, feature{kind: kind})
+	}
+	return id, fresh
+}
+
+func (c *collector) addGrams(id uint32, word []rune) {
+	c.features[id].gramStart = uint32(len(c.grams))
+	c.gramKeys = appendGrams(c.gramKeys[:0], word)
+	for _, key := range c.gramKeys {
+		gram, _ := c.number(key, gramTerm)
+		c.grams = append(c.grams, vec.Entry{Index: gram})
+	}
+	c.features[id].gramEnd = uint32(len(c.grams))
 }
 
 // take cuts n zeroed elements from an arena that never moves, so that growing it copies nothing.
@@ -141,25 +158,16 @@ func (v *vectors) weighFeatures() {
 	for id := range v.features {
 		f := &v.features[id]
 		grams := v.gramsOf(uint32(id))
-		scale := float32(1)
-		if len(grams) > 0 {
-			scale = gramScale(len(grams))
-		}
-		if (f.kind == wordTerm || f.kind == ideographTerm) && text.IsFunctionWord(v.keys[id]) {
-			f.value *= functionScale
-			scale *= functionScale
-		}
 		f.squaredNorm = f.value * f.value
 		for i := range grams {
-			grams[i].Value = scale * v.features[grams[i].Index].value
-			f.squaredNorm += grams[i].Value * grams[i].Value
+			value := v.features[grams[i].Index].value
+			f.squaredNorm += value * value
+			// Relative to the word, whose entry in a text has the word's value in it.
+			grams[i].Value = value / f.value
 		}
-	}
-	// A word's n-grams are scaled by the word's entry in a text, which has the word's value in it.
-	for id := range v.features {
-		grams := v.gramsOf(uint32(id))
-		for i := range grams {
-			grams[i].Value /= v.features[id].value
+		if f.kind <= characterTerm && text.IsFunctionWord(v.keys[id]) {
+			f.value *= functionWordScale
+			f.squaredNorm *= functionWordScale * functionWordScale
 		}
 	}
 }
@@ -192,8 +200,6 @@ func (v *vectors) scaleTexts() {
 		}
 	}
 }
-
-var _ = slices.Max[[]int]
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 

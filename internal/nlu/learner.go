@@ -44,8 +44,10 @@ type Method interface {
 
 // Lesson is training data with its labels numbered.
 type Lesson struct {
-	Classes, Types int
-	Items          []Item
+	// Classes holds what each class's name says in words, such as "card arrival". It may be empty.
+	Classes []string
+	Types   int
+	Items   []Item
 	// Read tokenizes item i. Holding every item's tokens would take many times the memory of the texts.
 	Read func(i int, in *Input)
 	// Folds is the number of folds to hold out, one after the other.
@@ -62,7 +64,7 @@ type Item struct {
 	Spans []Span
 	// Fold is the fold in which the item is held out, Always or Never.
 	Fold int
-	// HeldOut has room for Classes values if the item is ever held out. It
+	// HeldOut has room for every class if the item is ever held out. It
 	// receives the evidence from a model that has not seen the item.
 	HeldOut []float32
 }

@@ -4,54 +4,80 @@ import (
 	"math"
 	"slices"
 
-	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
-// calibration turns evidence into chances, by a softmax in which "none of
-// these" competes with a fixed evidence. Without that rival, two intents would
-// share all the confidence however strange the text.
+// calibration estimates the chance that the best guess is right, by logistic
+// regression on its lead over its rivals and on its own evidence. The lead alone
+// would not do: of two intents one always leads, however strange the text.
 type calibration struct {
-	Sharpness float32 `json:"sharpness"`
-	Fallback  bool    `json:"fallback"`
-	// Threshold is the evidence of "none of these": a text falls back unless an intent has more.
+	Weights  signs `json:"weights"`
+	Fallback bool  `json:"fallback"`
+	// Threshold is the evidence below which a text falls back.
 	Threshold float32 `json:"threshold"`
 	Accuracy  float64 `json:"held_out_accuracy"`
 	HeldOut   int     `json:"held_out"`
 }
 
-var (
+// signs is what confidence is read from: a constant, the lead in log odds, and the evidence.
+type signs [3]float64
+
+// ampleEvidence is where more evidence stops making a guess likelier.
+const ampleEvidence = 0.6
+
+func signsOf(r *ranking) signs {
+	return signs{1, -math.Log(float64(r.rivals)), float64(min(r.top, ampleEvidence))}
+}
+
+func (s signs) chance(weights signs) float64 {
+	return 1 / (1 + float64(vec.Exp(float32(-s[0]*weights[0]-s[1]*weights[1]-s[2]*weights[2]))))
+}
+
+func (c *calibration) confidence(r *ranking) float32 { return float32(signsOf(r).chance(c.Weights)) }
+
+// declines reports whether the text gets nlu_fallback.
+func (c *calibration) declines(r *ranking) bool {
+	return c.Fallback && r.top < c.Threshold || r.none > max(r.top, 0)
+}
+
+const (
 	// sacrifice is the share of right guesses that the threshold may turn into fallbacks.
-	sacrifice = linear.K("SACRIFICE", 0.02)
+	sacrifice = 0.015
 	// The threshold stays in this range: with few or noisy examples, some right
 	// guesses have no more evidence than gibberish, and with near-copies all have full evidence.
-	lowestThreshold, highestThreshold = linear.K("LOW", 0.2), linear.K("HIGH", 0.45)
+	lowestThreshold, highestThreshold = 0.25, 0.45
 )
 
-// usualSharpness is what few held-out examples are pulled towards.
-const usualSharpness = 10
+// outcome is a held-out guess.
+type outcome struct {
+	signs signs
+	right float64 // 1 or 0
+}
 
 func calibrate(items []nlu.Item, intents *intentTable, fallback bool) calibration {
 	c := calibration{Fallback: fallback}
-	var heldOut []nlu.Item
+	var outcomes []outcome
 	var rightEvidence []float32
-	right := 0
+	var r ranking
+	scratch := make([]float32, len(intents.names))
 	for _, item := range items {
 		if item.HeldOut == nil {
 			continue
 		}
-		heldOut = append(heldOut, item)
-		best := argmax(item.HeldOut)
-		if intents.ofClass[best] == intents.ofClass[item.Class] {
-			right++
-			if intents.ofClass[best] != intents.fallback {
-				rightEvidence = append(rightEvidence, item.HeldOut[best])
-			}
+		if r.fill(intents.pooled(item.HeldOut, scratch), intents.fallback); r.count == 0 {
+			continue
+		}
+		gold, o := intents.ofClass[item.Class], outcome{signs: signsOf(&r)}
+		if r.intents[0] == gold {
+			o.right, rightEvidence = 1, append(rightEvidence, r.top)
+		}
+		if outcomes = append(outcomes, o); gold != intents.fallback {
+			c.HeldOut++
 		}
 	}
-	if c.HeldOut = len(heldOut); c.HeldOut > 0 {
-		c.Accuracy = float64(right) / float64(c.HeldOut)
+	if c.HeldOut > 0 {
+		c.Accuracy = float64(len(rightEvidence)) / float64(c.HeldOut)
 	}
 	if fallback {
 		c.Threshold = lowestThreshold
@@ -60,64 +86,60 @@ func calibrate(items []nlu.Item, intents *intentTable, fallback bool) calibratio
 			c.Threshold = min(max(rightEvidence[int(sacrifice*float32(len(rightEvidence)))], lowestThreshold), highestThreshold)
 		}
 	}
-	c.fitSharpness(heldOut, intents)
+	c.Weights = fitWeights(outcomes)
 	return c
 }
 
-// fitSharpness finds by bisection the sharpness at which the best guesses are,
-// on average, as sure as they are right. Two imagined guesses, one right and one
-// wrong, keep a flawless held-out set from giving certainty.
-func (c *calibration) fitSharpness(heldOut []nlu.Item, intents *intentTable) {
-	c.Sharpness = usualSharpness
-	if len(heldOut) == 0 {
-		return
-	}
-	target := (c.Accuracy*float64(len(heldOut)) + 1) / float64(len(heldOut)+2)
-	chances := make([]float32, len(intents.names))
-	low, high := math.Log(2), math.Log(40)
-	for range 8 {
-		middle := (low + high) / 2
-		c.Sharpness = float32(math.Exp(middle))
-		var sum float64
-		for _, item := range heldOut {
-			c.chances(item.HeldOut, intents, chances)
-			sum += float64(slices.Max(chances))
+// usualWeights is about what large data sets give. A few held-out guesses move
+// the weights only a little from it, as far as firmness lets them.
+var usualWeights, firmness = signs{-0.8, 0.8, 2.5}, signs{4, 20, 1}
+
+// fitWeights maximises the posterior by Newton steps.
+func fitWeights(outcomes []outcome) signs {
+	weights := usualWeights
+	for range 20 {
+		var gradient signs
+		var hessian [3]signs
+		for i := range weights {
+			gradient[i], hessian[i][i] = firmness[i]*(weights[i]-usualWeights[i]), firmness[i]
 		}
-		if sum/float64(len(heldOut)) < target {
-			low = middle
-		} else {
-			high = middle
+		for _, o := range outcomes {
+			chance := o.signs.chance(weights)
+			for i, sign := range o.signs {
+				gradient[i] += (chance - o.right) * sign
+				for j, other := range o.signs {
+					hessian[i][j] += chance * (1 - chance) * sign * other
+				}
+			}
+		}
+		step := solve(hessian, gradient)
+		size := math.Sqrt(step[0]*step[0] + step[1]*step[1] + step[2]*step[2])
+		if size < 1e-3 {
+			break
+		}
+		// A full step can overshoot from far away.
+		for i := range weights {
+			weights[i] -= step[i] / max(1, size)
 		}
 	}
+	return weights
 }
 
-// chances writes the chance of each intent, and returns that of none of them.
-func (c *calibration) chances(evidence []float32, intents *intentTable, chances []float32) (none float32) {
-	top := evidence[argmax(evidence)]
-	if c.Fallback {
-		top = max(top, c.Threshold)
-		none = vec.Exp(c.Sharpness * (c.Threshold - top))
-	}
-	clear(chances)
-	sum := none
-	for class, e := range evidence {
-		odds := vec.Exp(c.Sharpness * (e - top))
-		chances[intents.ofClass[class]] += odds
-		sum += odds
-	}
-	scale := 1 / sum
-	for intent := range chances {
-		chances[intent] *= scale
-	}
-	return none * scale
-}
-
-func argmax(values []float32) int {
-	best, top := 0, values[0]
-	for i, value := range values {
-		if value > top {
-			best, top = i, value
+// solve returns x with a·x = b, for a positive definite a.
+func solve(a [3]signs, b signs) signs {
+	for pivot := range a {
+		for row := range a {
+			if row != pivot {
+				factor := a[row][pivot] / a[pivot][pivot]
+				for column := range a {
+					a[row][column] -= factor * a[pivot][column]
+				}
+				b[row] -= factor * b[pivot]
+			}
 		}
 	}
-	return best
+	for i := range b {
+		b[i] /= a[i][i]
+	}
+	return b
 }

@@ -186,8 +186,12 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 }
 
 func (c *course) lesson(rules *entity.Rules, opts Options) *nlu.Lesson {
+	names := make([]string, len(c.classes))
+	for i, class := range c.classes {
+		names[i] = class.words()
+	}
 	return &nlu.Lesson{
-		Classes: len(c.classes), Types: len(c.types), Items: c.items, Folds: c.holdOut(opts.Seed),
+		Classes: names, Types: len(c.types), Items: c.items, Folds: c.holdOut(opts.Seed),
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
 		Read: func(i int, in *nlu.Input) {
 			in.Reset(c.examples[i].Text)

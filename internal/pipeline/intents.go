@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
-	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // class is what the learner tells apart: an intent, or one response of a retrieval intent.
@@ -18,6 +18,25 @@ type class struct {
 }
 
 func classOf(example *nlu.Example) class { return class{example.Intent, example.ResponseKey} }
+
+// words returns the words in a name such as card_arrival or BookTable.
+func (c class) words() string {
+	if c.Intent == nlu.FallbackIntent {
+		return ""
+	}
+	var spaced strings.Builder
+	last := ' '
+	for _, r := range cmp.Or(c.ResponseKey, c.Intent) {
+		if !unicode.In(r, unicode.L, unicode.M) {
+			r = ' '
+		} else if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		last = r
+	}
+	return spaced.String()
+}
 
 // intentTable groups classes, which are sorted, into intents.
 type intentTable struct {
@@ -43,10 +62,29 @@ func newIntentTable(classes []class) intentTable {
 	return t
 }
 
-// ruledOut is the evidence of a class that the caller does not allow.
+// pooled returns the evidence for each intent. That of a retrieval intent is the soft maximum of its responses'.
+func (t *intentTable) pooled(evidence, scratch []float32) []float32 {
+	if len(t.names) == len(t.ofClass) {
+		return evidence
+	}
+	pooled := scratch[:len(t.names)]
+	for intent := range pooled {
+		from, to := t.classesOf(intent)
+		if pooled[intent] = slices.Max(evidence[from:to]); to-from > 1 {
+			var sum float32
+			for _, e := range evidence[from:to] {
+				sum += odds(e, pooled[intent])
+			}
+			pooled[intent] += float32(math.Log(float64(sum))) / sharpness
+		}
+	}
+	return pooled
+}
+
+// ruledOut is the evidence of an intent that may not be ranked.
 const ruledOut = -1e9
 
-// restrict rules out the classes of all intents but the allowed ones and nlu_fallback.
+// restrict rules out all intents but the allowed ones and nlu_fallback.
 func (t *intentTable) restrict(evidence []float32, allowed []string) error {
 	open := make([]bool, len(t.names))
 	for _, name := range allowed {
@@ -57,50 +95,35 @@ func (t *intentTable) restrict(evidence []float32, allowed []string) error {
 			return fmt.Errorf("the model has no intent %q; %d of its %d intents are: %s", name, len(shown), len(t.names), strings.Join(shown, ", "))
 		}
 	}
-	for class, intent := range t.ofClass {
+	for intent := range evidence {
 		if !open[intent] && intent != t.fallback {
-			evidence[class] = ruledOut
+			evidence[intent] = ruledOut
 		}
 	}
 	return nil
 }
 
-// rankingLength is Rasa's default.
-const rankingLength = 10
-
-// decide sets the intent and the ranking, and returns the likeliest class of the best guess, or -1.
-func (m *Model) decide(p *nlu.Prediction, evidence, chances []float32) (best int) {
-	t := &m.intents
-	none := m.Calibration.chances(evidence, t, chances)
-	if t.fallback >= 0 {
-		none += chances[t.fallback]
-	}
-	var top [rankingLength + 1]int
-	n := 0
-	for class, intent := range t.ofClass {
-		if n == rankingLength && chances[intent] <= chances[top[n-1]] ||
-			intent == t.fallback || evidence[class] == ruledOut || class > 0 && intent == t.ofClass[class-1] {
-			continue
-		}
-		place := n
-		for ; place > 0 && chances[top[place-1]] < chances[intent]; place-- {
-			top[place] = top[place-1]
-		}
-		top[place], n = intent, min(n+1, rankingLength)
-	}
-	p.Ranking = make([]nlu.Intent, 0, n+1)
-	if n == 0 || none > chances[top[0]] || len(p.Tokens) == 0 {
-		p.Ranking = append(p.Ranking, nlu.Intent{Name: nlu.FallbackIntent, Confidence: rounded(none)})
-	}
-	for _, intent := range top[:n] {
-		p.Ranking = append(p.Ranking, nlu.Intent{Name: t.names[intent], Confidence: rounded(chances[intent])})
-	}
-	p.Intent = p.Ranking[0]
-	if n == 0 {
+// decide sets the intent and the ranking from each intent's evidence, and returns the best guess, or -1.
+func (m *Model) decide(p *nlu.Prediction, evidence []float32) int {
+	var r ranking
+	if r.fill(evidence, m.intents.fallback); r.count == 0 {
+		p.Intent = nlu.Intent{Name: nlu.FallbackIntent, Confidence: 1}
+		p.Ranking = []nlu.Intent{p.Intent}
 		return -1
 	}
-	from, to := t.classesOf(top[0])
-	return from + argmax(evidence[from:to])
+	best := m.Calibration.confidence(&r)
+	p.Ranking = make([]nlu.Intent, 0, r.count+1)
+	if m.Calibration.declines(&r) || len(p.Tokens) == 0 {
+		p.Ranking = append(p.Ranking, nlu.Intent{Name: nlu.FallbackIntent, Confidence: rounded(1 - best)})
+	}
+	p.Ranking = append(p.Ranking, nlu.Intent{Name: m.intents.names[r.intents[0]], Confidence: rounded(best)})
+	// The others keep their odds against the best, as far as what is left allows.
+	share := min(best, (1-best)/r.rivals)
+	for i := 1; i < r.count; i++ {
+		p.Ranking = append(p.Ranking, nlu.Intent{Name: m.intents.names[r.intents[i]], Confidence: rounded(share * r.odds[i])})
+	}
+	p.Intent = p.Ranking[0]
+	return r.intents[0]
 }
 
 func (t *intentTable) classesOf(intent int) (from, to int) {
@@ -123,14 +146,13 @@ func (m *Model) selectResponses(evidence []float32) *nlu.ResponseSelector {
 		}
 		classes := make([]int, 0, to-from)
 		top, sum := slices.Max(evidence[from:to]), float32(0)
-		odds := func(class int) float32 { return vec.Exp(m.Calibration.Sharpness * (evidence[class] - top)) }
 		for class := from; class < to; class++ {
-			classes, sum = append(classes, class), sum+odds(class)
+			classes, sum = append(classes, class), sum+odds(evidence[class], top)
 		}
 		slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(evidence[b], evidence[a]) })
 		ranking := make([]nlu.RankedResponse, min(len(classes), rankingLength))
 		for i := range ranking {
-			ranking[i] = nlu.RankedResponse{Key: name + "/" + m.Classes[classes[i]].ResponseKey, Confidence: rounded(odds(classes[i]) / sum)}
+			ranking[i] = nlu.RankedResponse{Key: name + "/" + m.Classes[classes[i]].ResponseKey, Confidence: rounded(odds(evidence[classes[i]], top) / sum)}
 		}
 		response := nlu.Response{RankedResponse: ranking[0], UtterAction: "utter_" + ranking[0].Key}
 		if response.Responses = m.Responses[response.UtterAction]; response.Responses == nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
@@ -18,7 +17,7 @@ import (
 //  4. Otherwise it takes the match's type, and among several the context decides.
 
 // sureSpan is the confidence from which a learned span may beat a shorter match.
-var sureSpan = linear.K("SURE", 0.9)
+const sureSpan = 0.9
 
 // candidate is a span that may become an entity. Its Label is its type.
 type candidate struct {

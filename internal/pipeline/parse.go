@@ -16,11 +16,11 @@ type Request struct {
 
 // scratch is the memory of one parse.
 type scratch struct {
-	in                nlu.Input
-	evidence, chances []float32
-	spans             []nlu.Span
-	candidates        []candidate
-	taken             []bool
+	in               nlu.Input
+	evidence, pooled []float32
+	spans            []nlu.Span
+	candidates       []candidate
+	taken            []bool
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -56,20 +56,26 @@ func (m *Model) Parse(text string, request Request) (nlu.Prediction, error) {
 
 // classify returns the class of the best guess, or -1.
 func (m *Model) classify(s *scratch, p *nlu.Prediction, allowed []string) (int, error) {
-	s.evidence, s.chances = resized(s.evidence, len(m.Classes)), resized(s.chances, len(m.intents.names))
+	s.evidence, s.pooled = resized(s.evidence, len(m.Classes)), resized(s.pooled, len(m.Classes))
 	if len(m.Classes) > 0 {
 		m.learner.Score(&s.in, s.evidence)
 	}
 	if len(m.intents.retrieval) > 0 {
 		p.Retrieval = m.selectResponses(s.evidence)
 	}
+	pooled := m.intents.pooled(s.evidence, s.pooled)
 	if len(allowed) > 0 {
-		if err := m.intents.restrict(s.evidence, allowed); err != nil {
+		if err := m.intents.restrict(pooled, allowed); err != nil {
 			return -1, err
 		}
 	}
-	if len(m.Classes) == 0 {
+	if len(pooled) == 0 {
 		return -1, nil
 	}
-	return m.decide(p, s.evidence, s.chances), nil
+	intent := m.decide(p, pooled)
+	if intent < 0 || len(pooled) == len(s.evidence) {
+		return intent, nil
+	}
+	from, to := m.intents.classesOf(intent)
+	return from + slices.Index(s.evidence[from:to], slices.Max(s.evidence[from:to])), nil
 }

@@ -15,4 +15,4 @@ linear:
     # Passes over the examples. Small data sets get more.
     epochs: 8
     # The first step size.
-    rate: 0.2
+    rate: 0.25

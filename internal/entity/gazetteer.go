@@ -32,9 +32,16 @@ type listedValue struct {
 }
 
 type gazetteerBuilder struct {
-	values   []listedValue
-	prefixes []uint64
-	doc      text.Doc
+	gazetteer
+	values []listedValue
+	doc    text.Doc
+}
+
+// newGazetteerBuilder makes room for about count values, and gives the filter 32 bits or more for each.
+func newGazetteerBuilder(count int) *gazetteerBuilder {
+	b := &gazetteerBuilder{values: make([]listedValue, 0, count)}
+	b.prefixes = make([]uint64, 1<<bits.Len(uint(count/2+8)))
+	return b
 }
 
 // add lists a value, and reports whether it has a length that can match.
@@ -46,7 +53,8 @@ func (b *gazetteerBuilder) add(name int, value string) bool {
 	var key uint64
 	for i := range b.doc.Tokens {
 		key = text.Chain(key, b.doc.Tokens[i].Hash)
-		b.prefixes = append(b.prefixes, key)
+		word, mask := b.filter(key)
+		*word |= mask
 	}
 	b.values = append(b.values, listedValue{key, uint32(name), b.doc.Slice(0, len(b.doc.Tokens))})
 	return true
@@ -65,12 +73,8 @@ func (b *gazetteerBuilder) build() *gazetteer {
 		size += len(value.spelling)
 	}
 	g := &gazetteer{
-		prefixes: make([]uint64, 1<<bits.Len(uint(len(b.prefixes)/8))),
+		prefixes: b.prefixes,
 		keys:     make([]uint64, n), names: make([]uint32, n), ends: make([]uint32, n), spelling: make([]byte, 0, size),
-	}
-	for _, key := range b.prefixes {
-		word, mask := g.filter(key)
-		*word |= mask
 	}
 	for i, value := range b.values {
 		g.spelling = append(g.spelling, value.spelling...)

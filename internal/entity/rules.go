@@ -3,7 +3,6 @@ package entity
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -43,10 +42,13 @@ func NewRules(data *nlu.Dataset, warn func(nlu.Problem)) (*Rules, error) {
 		key := text.Key(synonym.Value)
 		formsOf[key] = append(formsOf[key], synonym)
 	}
-	var builder gazetteerBuilder
+	count := len(data.Synonyms)
+	for _, lookup := range data.Lookups {
+		count += len(lookup.Values)
+	}
+	builder := newGazetteerBuilder(count)
 	for _, lookup := range data.Lookups {
 		name := number(Name{Name: lookup.Name, FeatureOnly: lookup.FeatureOnly})
-		builder.values = slices.Grow(builder.values, len(lookup.Values))
 		for _, value := range lookup.Values {
 			if !builder.add(name, value) {
 				warn(lookup.Source.Problemf("lookup %s: the value %.40q is skipped, because a value must have 1 to %d words", lookup.Name, value, maxValueTokens))

@@ -36,7 +36,9 @@ type attributeList []attribute
 
 // add gives the attribute the positions from first to last.
 func (l *attributeList) add(salt, key uint64, first, last int, dropout uint8) {
-	*l = append(*l, attribute{key: text.Chain(salt, key), first: int32(first), reach: uint8(last - first + 1), dropout: dropout})
+	*l = append(*l, attribute{})
+	a := &(*l)[len(*l)-1]
+	a.key, a.first, a.reach, a.dropout = text.Chain(salt, key), int32(first), uint8(last-first+1), dropout
 }
 
 // appendTokenAttributes describes each token to the tagger. class is the text's, or -1.

@@ -70,8 +70,8 @@ func (c *chain) score(s *chainScratch, positions int) {
 		s.found = append(s.found, c.rows.find(s.attributes[i].key))
 	}
 	for i, found := range s.found {
-		if a := &s.attributes[i]; found != nil {
-			found.addTo(s.emissions.window(a.first, a.reach), 1)
+		if a := &s.attributes[i]; found != 0 {
+			c.rows.addTo(s.emissions.window(a.first, a.reach), found, 1)
 		}
 	}
 }

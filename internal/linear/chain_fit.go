@@ -234,5 +234,5 @@ func (t *chainTrainer) prunedRows() *rows {
 			table.add(t.numbers.keys[id], 0, packed, len(w)/2)
 		}
 	}
-	return table
+	return table.seal()
 }

@@ -1,9 +1,11 @@
 package linear
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // classifier scores classes with one row for each known term.
@@ -16,9 +18,11 @@ type classifier struct {
 }
 
 type classifierScratch struct {
-	terms terms
-	found []row
-	grams []uint64
+	terms         terms
+	grams         []uint64
+	found         []row
+	dense, sparse []vec.Entry // rows to add, with their weights
+	sums          []float32
 }
 
 var classifierScratches = sync.Pool{New: func() any { return new(classifierScratch) }}
@@ -27,44 +31,52 @@ func (c *classifier) score(in *nlu.Input, evidence []float32) {
 	s := classifierScratches.Get().(*classifierScratch)
 	defer classifierScratches.Put(s)
 	s.terms.read(in)
-	// Finding every row first lets the cache misses overlap.
-	s.found = s.found[:0]
-	for i := range s.terms.list {
-		s.found = append(s.found, c.rows.find(s.terms.list[i].key))
-	}
-	clear(evidence)
-	var squares float32
-	for i, found := range s.found {
-		squares += c.addTerm(s, in, &s.terms.list[i], found, evidence)
-	}
-	if squares > 0 {
-		scale := 1 / sqrt(squares)
-		for class := range evidence {
-			evidence[class] *= scale
-		}
+	sums, squares := c.sum(s, in, s.terms.list)
+	scale := 1 / sqrt(max(squares, 1e-6))
+	for class, sum := range sums[:len(evidence)] {
+		evidence[class] = sum * scale
 	}
 }
 
-// addTerm adds a term's weights to sums, and returns its squared norm.
-func (c *classifier) addTerm(s *classifierScratch, in *nlu.Input, t *term, found row, sums []float32) float32 {
-	weight := t.weight()
-	if found != nil {
-		found.addTo(sums, weight)
-		return weight * weight * found.squaredNorm()
+// sum returns the terms' summed weights for each class, and their summed squared norms.
+func (c *classifier) sum(s *classifierScratch, in *nlu.Input, terms []term) (sums []float32, squares float32) {
+	// Finding every row before reading any lets the cache misses overlap.
+	s.found = s.found[:0]
+	for i := range terms {
+		s.found = append(s.found, c.rows.find(terms[i].key))
 	}
-	squares := c.unseenSquare(t.kind)
-	if t.kind == wordTerm {
-		s.grams = appendGrams(s.grams[:0], in.Folded(int(t.first)))
-		for _, key := range s.grams {
-			if gram := c.rows.find(key); gram != nil {
-				gram.addTo(sums, weight)
-				squares += gram.squaredNorm()
-			} else {
-				squares += c.unseenSquare(gramTerm)
+	s.dense, s.sparse = s.dense[:0], s.sparse[:0]
+	for i, found := range s.found {
+		t := &terms[i]
+		weight := t.weight()
+		squares += c.use(s, found, t.kind, weight)
+		if found == 0 && t.kind == wordTerm {
+			s.grams = appendGrams(s.grams[:0], in.Folded(int(t.first)))
+			for _, key := range s.grams {
+				squares += c.use(s, c.rows.find(key), gramTerm, weight)
 			}
 		}
 	}
-	return weight * weight * squares
+	padded := (c.classes + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	s.sums = slices.Grow(s.sums[:0], padded)[:padded]
+	vec.Combine(s.sums, c.rows.pool[1:], s.dense)
+	for _, e := range s.sparse {
+		c.rows.addTo(s.sums[:c.classes], row(e.Index), e.Value)
+	}
+	return s.sums[:c.classes], squares
+}
+
+// use queues a feature's row, if it has one, and returns its squared norm.
+func (c *classifier) use(s *classifierScratch, found row, kind termKind, weight float32) float32 {
+	if found == 0 {
+		return weight * weight * c.unseenSquare(kind)
+	}
+	if entry := (vec.Entry{Index: uint32(found), Value: weight}); len(c.rows.weights(found)) == c.classes {
+		s.dense = append(s.dense, entry)
+	} else {
+		s.sparse = append(s.sparse, entry)
+	}
+	return weight * weight * c.rows.squaredNorm(found)
 }
 
 func (c *classifier) unseenSquare(kind termKind) float32 {
@@ -76,12 +88,10 @@ func (c *classifier) unseenSquare(kind termKind) float32 {
 func (c *classifier) weigh(in *nlu.Input, class int, weights []float32) {
 	var s classifierScratch
 	s.terms.read(in)
-	sums := make([]float32, c.classes)
 	clear(weights)
 	for i := range s.terms.list {
 		t := &s.terms.list[i]
-		sums[class] = 0
-		c.addTerm(&s, in, t, c.rows.find(t.key), sums)
+		sums, _ := c.sum(&s, in, s.terms.list[i:i+1])
 		for token := t.first; token <= t.last; token++ {
 			weights[token] += sums[class] / float32(t.last-t.first+1)
 		}

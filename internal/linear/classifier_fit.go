@@ -37,6 +37,7 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 				s.random = rand.New(rand.NewPCG(lesson.Seed, uint64(b)))
 				clear(s.weights)
 				clear(s.duals)
+				clear(s.resting)
 				if s.fit(ctx, lesson.Folds, roundDone) != nil {
 					return
 				}
@@ -104,5 +105,5 @@ func joinBlocks(v *vectors, blocks []block, classes int) *rows {
 		}
 		table.add(key, v.features[id].squaredNorm, packed, classes)
 	}
-	return table
+	return table.seal()
 }

@@ -10,21 +10,9 @@ type index struct {
 	shift uint8
 }
 
-// reset empties the index and gives it room for about count keys.
-func (x *index) reset(count int) {
-	x.keys = x.keys[:0]
-	x.resize(count)
-}
-
-func (x *index) resize(count int) {
-	width := bits.Len(uint(2*count + 8))
-	x.shift = uint8(64 - width)
-	if size := 1 << width; size <= cap(x.slots) {
-		x.slots = x.slots[:size]
-		clear(x.slots)
-	} else {
-		x.slots = make([]uint32, size)
-	}
+func (x *index) grow() {
+	width := bits.Len(uint(2*len(x.keys) + 8))
+	x.shift, x.slots = uint8(64-width), make([]uint32, 1<<width)
 	for id, key := range x.keys {
 		x.slots[x.place(key)] = uint32(id + 1)
 	}
@@ -41,7 +29,7 @@ func (x *index) place(key uint64) int {
 // number returns the number of key, and whether the key is new.
 func (x *index) number(key uint64) (id uint32, fresh bool) {
 	if 2*len(x.keys) >= len(x.slots) {
-		x.resize(len(x.keys))
+		x.grow()
 	}
 	i := x.place(key)
 	if fresh = x.slots[i] == 0; fresh {

@@ -31,14 +31,16 @@ func pack(weight float32, column int) float32 {
 
 func columnOf(packed float32) uint32 { return math.Float32bits(packed) & columnMask }
 
-// row is a header and weights. The header packs the feature's squared norm with the count of weights.
-type row []float32
+// row is a place in the pool, and 0 for no row. There a header packs the
+// feature's squared norm with the count of the weights that follow.
+type row uint32
 
-func (r row) squaredNorm() float32 { return r[0] }
+func (r *rows) squaredNorm(at row) float32 { return r.pool[at] }
+func (r *rows) weights(at row) []float32   { return r.pool[at+1:][:columnOf(r.pool[at])] }
 
-// addTo adds scale × the row to dst, whose length is the number of columns.
-func (r row) addTo(dst []float32, scale float32) {
-	weights := r[1:]
+// addTo adds scale × a row to dst, whose length is the number of columns.
+func (r *rows) addTo(dst []float32, at row, scale float32) {
+	weights := r.weights(at)
 	if len(weights) == len(dst) {
 		vec.AddScaled(dst, weights, scale)
 		return
@@ -51,7 +53,7 @@ func (r row) addTo(dst []float32, scale float32) {
 }
 
 func newRows(count int) *rows {
-	return &rows{slots: make([]uint64, count+count/2+1), pool: []float32{0}}
+	return &rows{slots: make([]uint64, 2*count+1), pool: []float32{0}}
 }
 
 func (r *rows) home(key uint64) int {
@@ -59,16 +61,11 @@ func (r *rows) home(key uint64) int {
 	return int(slot)
 }
 
-// find returns the row of key, or nil.
 func (r *rows) find(key uint64) row {
 	for i := r.home(key); ; {
 		slot := r.slots[i]
-		if slot == 0 {
-			return nil
-		}
-		if uint32(slot>>32) == uint32(key) {
-			start := uint32(slot)
-			return r.pool[start : start+1+columnOf(r.pool[start])]
+		if slot == 0 || uint32(slot>>32) == uint32(key) {
+			return row(slot)
 		}
 		if i++; i == len(r.slots) {
 			i = 0
@@ -84,8 +81,8 @@ func (r *rows) add(key uint64, squaredNorm float32, packed []float32, columns in
 	}
 	r.slots[i] = key<<32 | uint64(len(r.pool))
 	squaredNorm = max(squaredNorm, 1e-6)
-	// From a third full, adding the whole row is the faster way.
-	if len(packed)*3 < columns {
+	// Adding a whole row is the faster way if it is short or a quarter full.
+	if len(packed)*4+8 < columns {
 		r.pool = append(append(r.pool, pack(squaredNorm, len(packed))), packed...)
 		return
 	}
@@ -95,6 +92,12 @@ func (r *rows) add(key uint64, squaredNorm float32, packed []float32, columns in
 	for _, w := range packed {
 		r.pool[start+columnOf(w)] = w
 	}
+}
+
+// seal pads the pool, so that whole vectors can be read from the last row.
+func (r *rows) seal() *rows {
+	r.pool = append(r.pool, make([]float32, vec.Lanes)...)
+	return r
 }
 
 func (r *rows) save(w *bundle.Writer, name string) {
@@ -108,7 +111,7 @@ func loadRows(b *bundle.Reader, name string) *rows {
 	for _, slot := range r.slots {
 		if start := int(uint32(slot)); slot == 0 {
 			hasGap = true
-		} else if start >= len(r.pool) || start+int(columnOf(r.pool[start])) >= len(r.pool) {
+		} else if start >= len(r.pool) || start+int(columnOf(r.pool[start]))+vec.Lanes >= len(r.pool) {
 			inside = false
 		}
 	}

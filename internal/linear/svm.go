@@ -23,7 +23,6 @@ type svm struct {
 	weights []vec.Row
 	duals   []vec.Row // by text, positive in its own class's lane
 	random  *rand.Rand
-	active  []int32
 	resting []uint8 // by text: the epochs to skip, since it is far from mattering
 }
 
@@ -38,6 +37,8 @@ const (
 	// A text that no class has use for, by restingSlack, skips restingEpochs.
 	restingSlack  = 0.05
 	restingEpochs = 2
+	// longestRun is the most texts visited in their stored order, which the processor can fetch ahead.
+	longestRun = 32
 )
 
 // fit holds out each fold in turn, and then learns from every text. Each round
@@ -48,9 +49,9 @@ func (s *svm) fit(ctx context.Context, folds int, roundDone func()) error {
 			return err
 		}
 		for i := range s.texts {
-			if t := &s.texts[i]; heldOut(t.item, fold) && t.item.HeldOut != nil {
+			if t := &s.texts[i]; t.heldOutOf(fold) {
 				scores := s.score(t, s.weights)
-				copy(t.item.HeldOut[s.first:], scores[:s.lanes])
+				copy((*t.heldOut)[s.first:], scores[:s.lanes])
 			}
 		}
 		roundDone()
@@ -59,15 +60,11 @@ func (s *svm) fit(ctx context.Context, folds int, roundDone func()) error {
 	return s.solve(ctx, folds)
 }
 
-func heldOut(item *nlu.Item, fold int) bool { return item.Fold == fold || item.Fold == nlu.Always }
+func (t *textVector) heldOutOf(fold int) bool { return int(t.fold) == fold || t.fold == nlu.Always }
 
 func (s *svm) solve(ctx context.Context, fold int) error {
-	s.active = s.active[:0]
 	for i := range s.texts {
-		t, dual := &s.texts[i], &s.duals[i]
-		if !heldOut(t.item, fold) {
-			s.active = append(s.active, int32(i))
-		} else if *dual != (vec.Row{}) {
+		if t, dual := &s.texts[i], &s.duals[i]; t.heldOutOf(fold) && *dual != (vec.Row{}) {
 			for lane := range dual {
 				dual[lane] = -dual[lane]
 			}
@@ -75,20 +72,21 @@ func (s *svm) solve(ctx context.Context, fold int) error {
 			*dual = vec.Row{}
 		}
 	}
-	clear(s.resting)
+	run := min(1+len(s.texts)/1000, longestRun)
 	for range maxEpochs {
-		s.random.Shuffle(len(s.active), func(i, j int) { s.active[i], s.active[j] = s.active[j], s.active[i] })
 		var moved, total float32
-		for n, i := range s.active {
-			if n%4096 == 0 && ctx.Err() != nil {
+		for _, r := range s.random.Perm((len(s.texts) + run - 1) / run) {
+			if r%256 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if s.resting[i] > 0 {
-				s.resting[i]--
-				continue
+			for i := r * run; i < min((r+1)*run, len(s.texts)); i++ {
+				if s.resting[i] > 0 {
+					s.resting[i]--
+				} else if !s.texts[i].heldOutOf(fold) {
+					change, size := s.improve(i)
+					moved, total = moved+change, total+size
+				}
 			}
-			change, size := s.improve(i)
-			moved, total = moved+change, total+size
 		}
 		if moved <= tolerance*total {
 			break
@@ -98,10 +96,10 @@ func (s *svm) solve(ctx context.Context, fold int) error {
 }
 
 // improve makes text i's duals optimal given the others. It returns the squared sizes of the change and of the duals.
-func (s *svm) improve(i int32) (change, size float32) {
+func (s *svm) improve(i int) (change, size float32) {
 	t, dual := &s.texts[i], &s.duals[i]
 	scores := s.score(t, s.weights)
-	own := t.item.Class - s.first
+	own := int(t.class) - s.first
 	rate := 1 / (t.squaredNorm + s.ridge)
 	var step vec.Row
 	slack := float32(1)

@@ -2,6 +2,8 @@ package linear
 
 import (
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -40,24 +42,31 @@ type term struct {
 
 // weight grows slowly with repetition.
 func (t *term) weight() float32 {
-	if t.count == 1 {
-		return 1
+	if int(t.count) < len(repeatWeights) {
+		return repeatWeights[t.count]
 	}
-	return 1 + float32(math.Log(float64(t.count)))
+	return repeatWeight(t.count)
 }
+
+func repeatWeight(count uint32) float32 { return 1 + float32(math.Log(float64(count))) }
+
+var repeatWeights = [...]float32{0, 1, repeatWeight(2), repeatWeight(3), repeatWeight(4), repeatWeight(5)}
 
 // terms is the distinct terms of one text.
 type terms struct {
 	list  []term
-	index index
+	slots []uint32 // a table of places in list, plus one
 }
 
 const edgeOfText = 1
 
 func (t *terms) read(in *nlu.Input) {
 	tokens := in.Tokens
-	t.list = t.list[:0]
-	t.index.reset(2*len(tokens) + len(in.Matches))
+	most := 2*len(tokens) + len(in.Matches) + 1
+	// A table this empty seldom has a collision to mispredict.
+	size := 4 << bits.Len(uint(most))
+	t.list, t.slots = slices.Grow(t.list[:0], most), slices.Grow(t.slots[:0], size)[:size]
+	clear(t.slots)
 	previous := uint64(edgeOfText)
 	for i := range tokens {
 		token := &tokens[i]
@@ -80,11 +89,18 @@ func (t *terms) read(in *nlu.Input) {
 }
 
 func (t *terms) add(key uint64, kind termKind, first, last int) {
-	if id, fresh := t.index.number(key); fresh {
-		t.list = append(t.list, term{key: key, count: 1, kind: kind, first: int32(first), last: int32(last)})
-	} else {
-		t.list[id].count++
+	mask := uint64(len(t.slots) - 1)
+	slot := key & mask
+	for ; t.slots[slot] != 0; slot = (slot + 1) & mask {
+		if known := &t.list[t.slots[slot]-1]; known.key == key {
+			known.count++
+			return
+		}
 	}
+	t.list = t.list[:len(t.list)+1]
+	t.slots[slot] = uint32(len(t.list))
+	fresh := &t.list[len(t.list)-1]
+	fresh.key, fresh.count, fresh.kind, fresh.first, fresh.last = key, 1, kind, int32(first), int32(last)
 }
 
 // maxGramLetters bounds the work on a word that is really an address or a hash.

@@ -3,6 +3,7 @@ package linear
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -29,9 +30,9 @@ type feature struct {
 }
 
 type textVector struct {
-	item    *nlu.Item
-	entries []vec.Entry // words first
-	words   int
+	entries            []vec.Entry // words first
+	heldOut            *[]float32
+	words, class, fold int32
 	// squaredNorm is exact, where the scaling to unit length takes terms to share no n-gram.
 	squaredNorm float32
 }
@@ -54,9 +55,11 @@ func newVectors(ctx context.Context, lesson *nlu.Lesson) (*vectors, error) {
 func (v *vectors) collect(ctx context.Context, lesson *nlu.Lesson) error {
 	c := collector{vectors: v}
 	var in nlu.Input
-	for i := range lesson.Items {
-		if i%4096 == 0 {
-			if lesson.Progress("reading words", i, len(lesson.Items)); ctx.Err() != nil {
+	v.texts = make([]textVector, 0, len(lesson.Items)+len(lesson.Classes))
+	// Shuffled here once, the texts can be visited in runs that are adjacent in memory.
+	for n, i := range rand.New(rand.NewPCG(lesson.Seed, 0)).Perm(len(lesson.Items)) {
+		if n%4096 == 0 {
+			if lesson.Progress("reading words", n, len(lesson.Items)); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -88,7 +91,7 @@ type collector struct {
 
 func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 	c.terms.read(in)
-	vector := textVector{item: item, entries: take(&c.arena, len(c.terms.list))}
+	vector := textVector{heldOut: &item.HeldOut, class: int32(item.Class), fold: int32(item.Fold), entries: take(&c.arena, len(c.terms.list))}
 	for j := range c.terms.list {
 		t := &c.terms.list[j]
 		id, fresh := c.number(t.key, t.kind)

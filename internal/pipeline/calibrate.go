@@ -34,20 +34,31 @@ func (s signs) chance(weights signs) float64 {
 	return 1 / (1 + float64(vec.Exp(float32(-s[0]*weights[0]-s[1]*weights[1]-s[2]*weights[2]))))
 }
 
-func (c *calibration) confidence(r *ranking) float32 { return float32(signsOf(r).chance(c.Weights)) }
+// confidence fades to nothing below the threshold: held-out examples are all in
+// scope, so they cannot show how often such a text is about something else.
+func (c *calibration) confidence(r *ranking) float32 {
+	chance := float32(signsOf(r).chance(c.Weights))
+	if c.Fallback && r.top < c.Threshold {
+		chance *= max(r.top/c.Threshold, 0.05)
+	}
+	return chance
+}
 
 // declines reports whether the text gets nlu_fallback.
 func (c *calibration) declines(r *ranking) bool {
 	return c.Fallback && r.top < c.Threshold || r.none > max(r.top, 0)
 }
 
-const (
-	// sacrifice is the share of right guesses that the threshold may turn into fallbacks.
-	sacrifice = 0.015
-	// The threshold stays in this range: with few or noisy examples, some right
-	// guesses have no more evidence than gibberish, and with near-copies all have full evidence.
-	lowestThreshold, highestThreshold = 0.25, 0.45
-)
+// The threshold stays in this range: with few or noisy examples, some right
+// guesses have no more evidence than gibberish, and with near-copies all have full evidence.
+const lowestThreshold, highestThreshold = 0.27, 0.48
+
+// sacrifice is the share of right guesses that the threshold may turn into
+// fallbacks. It is about the share that is right by luck, which grows as
+// intents get fewer and mistakes commoner.
+func sacrifice(accuracy float64, intents int) float64 {
+	return 0.005 + 0.15*(1-accuracy) + 0.15/float64(intents+2)
+}
 
 // outcome is a held-out guess.
 type outcome struct {
@@ -83,7 +94,7 @@ func calibrate(items []nlu.Item, intents *intentTable, fallback bool) calibratio
 		c.Threshold = lowestThreshold
 		if len(rightEvidence) > 0 {
 			slices.Sort(rightEvidence)
-			c.Threshold = min(max(rightEvidence[int(sacrifice*float32(len(rightEvidence)))], lowestThreshold), highestThreshold)
+			c.Threshold = min(max(rightEvidence[int(sacrifice(c.Accuracy, len(intents.names))*float64(len(rightEvidence)))], lowestThreshold), highestThreshold)
 		}
 	}
 	c.Weights = fitWeights(outcomes)

@@ -89,7 +89,8 @@ func (d *Doc) Reset(s string) {
 		}
 		if to := int32(len(d.folded)); to > from {
 			if !open || !d.extends(class) {
-				d.begin(class, open, Token{Start: position, ByteStart: int32(i), from: from})
+				fresh := d.begin(class, open)
+				fresh.Start, fresh.ByteStart, fresh.from = position, int32(i), from
 			}
 			last := &d.Tokens[len(d.Tokens)-1]
 			last.End, last.ByteEnd, last.to = position+runes, int32(i+size), to
@@ -143,8 +144,10 @@ func caseAfter(t *Token, next class) Case {
 // touches reports whether no space parts token i from the one before.
 func (d *Doc) touches(i int) bool { return i > 0 && d.Tokens[i-1].End == d.Tokens[i].Start }
 
-func (d *Doc) begin(first class, touching bool, t Token) {
+func (d *Doc) begin(first class, touching bool) *Token {
 	n := len(d.Tokens)
+	d.Tokens = append(d.Tokens, Token{})
+	t := &d.Tokens[n]
 	switch first {
 	case lower, upper:
 		t.Joined = touching && d.Tokens[n-1].Kind == Number
@@ -163,7 +166,7 @@ func (d *Doc) begin(first class, touching bool, t Token) {
 	default:
 		t.Kind = Symbol
 	}
-	d.Tokens = append(d.Tokens, t)
+	return t
 }
 
 // Key is equal for texts that differ only in what folding and spacing remove.

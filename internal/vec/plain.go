@@ -36,3 +36,16 @@ func Scatter(rows []Row, x []Entry, step *Row, scale float32) {
 		}
 	}
 }
+
+// Combine sets dst to the sum of the stretches of pool that start at each
+// entry's Index, times its Value. The length of dst is a multiple of Lanes.
+func Combine(dst, pool []float32, stretches []Entry) {
+	for i := 0; i < len(dst); i += 4 {
+		var a, b, c, d float32
+		for _, e := range stretches {
+			src := (*[4]float32)(pool[int(e.Index)+i:])
+			a, b, c, d = a+e.Value*src[0], b+e.Value*src[1], c+e.Value*src[2], d+e.Value*src[3]
+		}
+		*(*[4]float32)(dst[i:]) = [4]float32{a, b, c, d}
+	}
+}

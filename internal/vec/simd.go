@@ -46,3 +46,27 @@ func Scatter(rows []Row, x []Entry, step *Row, scale float32) {
 		}
 	}
 }
+
+// Combine sets dst to the sum of the stretches of pool that start at each
+// entry's Index, times its Value. The length of dst is a multiple of Lanes.
+func Combine(dst, pool []float32, stretches []Entry) {
+	var zero simd.Float32s
+	width := zero.Len()
+	i := 0
+	for ; i+2*width <= len(dst); i += 2 * width {
+		var a, b simd.Float32s
+		for _, e := range stretches {
+			src, scale := pool[int(e.Index)+i:], simd.BroadcastFloat32s(e.Value)
+			a, b = simd.LoadFloat32s(src).MulAdd(scale, a), simd.LoadFloat32s(src[width:]).MulAdd(scale, b)
+		}
+		a.Store(dst[i:])
+		b.Store(dst[i+width:])
+	}
+	if i < len(dst) {
+		var sum simd.Float32s
+		for _, e := range stretches {
+			sum = simd.LoadFloat32s(pool[int(e.Index)+i:]).MulAdd(simd.BroadcastFloat32s(e.Value), sum)
+		}
+		sum.Store(dst[i:])
+	}
+}

@@ -1,11 +1,13 @@
 package linear
 
 import (
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // maxReach is how far to either side an attribute can speak.
@@ -80,6 +82,13 @@ func (c *chain) score(s *chainScratch, positions int) {
 func (c *chain) decode(s *chainScratch) []crf.State {
 	s.lattice.Run(c.moves, s.emissions.inner(), decodingBeam, nil)
 	return s.lattice.Best()
+}
+
+// tempered undoes the overconfidence that training with margins gives. The
+// exponent is what made confidence match precision on held-out data in three languages.
+func tempered(chance float32) float32 {
+	odds := float64(max(1-chance, 1e-6) / max(chance, 1e-6))
+	return 1 / (1 + vec.Exp(0.4*float32(math.Log(odds))))
 }
 
 func (c *chain) save(w *bundle.Writer, name string) {

@@ -110,7 +110,12 @@ func (l *learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	defer chainScratches.Put(s)
 	s.attributes = appendTokenAttributes(s.attributes[:0], in, class)
 	l.tagger.score(s, len(in.Tokens))
-	return crf.AppendSpans(spans, l.tagger.decode(s))
+	first := len(spans)
+	spans = crf.AppendSpans(spans, l.tagger.decode(s))
+	for i := first; i < len(spans); i++ {
+		spans[i].Confidence = tempered(spans[i].Confidence)
+	}
+	return spans
 }
 
 const classifierName, taggerName = "linear/intent", "linear/entities"

@@ -54,7 +54,7 @@ func (l *SpanLabeler) Label(doc *text.Doc, class int, spans []nlu.Span, allowed 
 		}
 	}
 	for span, state := range l.chain.decode(s) {
-		set(span, int(state.Tag), state.Chance())
+		set(span, int(state.Tag), tempered(state.Chance()))
 	}
 }
 

@@ -59,7 +59,7 @@ func TestFeatureOnlyRulesExtractNothing(t *testing.T) {
 	data.Lookups[0].FeatureOnly = true
 	model := train(t, data)
 	wantEntities(t, model, "a quattro", "")
-	wantIntents(t, model, "a quattro", "buy")
+	wantIntents(t, model, "one quattro", "buy")
 }
 
 func TestSynonymsBelongToAType(t *testing.T) {
@@ -74,7 +74,7 @@ func TestSynonymsBelongToAType(t *testing.T) {
 	}
 
 	var warnings []niyet.Problem
-	_, err = niyet.Train(t.Context(), items(t, "synonym: California | CA", "synonym: Canada | CA"), niyet.TrainOptions{Warn: func(p niyet.Problem) { warnings = append(warnings, p) }})
+	_, err = niyet.Train(t.Context(), items(t, greet, "synonym: California | CA", "synonym: Canada | CA"), niyet.TrainOptions{Warn: func(p niyet.Problem) { warnings = append(warnings, p) }})
 	if check(t, err); len(warnings) != 1 || !strings.Contains(warnings[0].Message, "California") || warnings[0].Line == 0 {
 		t.Errorf("a clash gave %v", warnings)
 	}

@@ -68,9 +68,9 @@ func ExampleExplain() {
 }
 
 func ExampleOnlyIntents() {
-	p, _ := lamps().Parse("switch off the light", niyet.OnlyIntents("on"))
-	fmt.Println(p.Intent.Name, p.BestGuess().Name)
-	// Output: nlu_fallback on
+	p, _ := lamps().Parse("switch the light", niyet.OnlyIntents("on"))
+	fmt.Println(p.Intent.Name, len(p.Ranking))
+	// Output: on 1
 }
 
 func ExampleLoad() {

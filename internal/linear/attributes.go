@@ -16,6 +16,7 @@ const (
 	saltPrefix
 	saltSuffix
 	saltMatch
+	saltPhrase
 	saltNeighbour
 	saltSpan
 	saltTextWord
@@ -39,6 +40,13 @@ func (l *attributeList) add(salt, key uint64, first, last int, dropout uint8) {
 	*l = append(*l, attribute{})
 	a := &(*l)[len(*l)-1]
 	a.key, a.first, a.reach, a.dropout = text.Chain(salt, key), int32(first), uint8(last-first+1), dropout
+}
+
+// addSpan gives each token of a span its label and its place in it.
+func (l *attributeList) addSpan(salt uint64, span nlu.Span, dropout uint8) {
+	for i := span.From; i < span.To; i++ {
+		l.add(salt, uint64(span.Label)<<2|bit(i == span.From)<<1|bit(i == span.To-1), i-1, i+1, dropout)
+	}
 }
 
 // appendTokenAttributes describes each token to the tagger. class is the text's, or -1.
@@ -73,9 +81,7 @@ func appendTokenAttributes(l attributeList, in *nlu.Input, class int) attributeL
 		}
 	}
 	for _, match := range in.Matches {
-		for i := match.From; i < match.To; i++ {
-			l.add(saltMatch, uint64(match.Label)<<2|bit(i == match.From)<<1|bit(i == match.To-1), i-1, i+1, matchDropout)
-		}
+		l.addSpan(saltMatch, match, matchDropout)
 	}
 	return l
 }

@@ -23,13 +23,14 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 		return nil, err
 	}
 	blocks := make([]block, (len(lesson.Classes)+vec.Lanes-1)/vec.Lanes)
+	mostDual := dualBounds(v, len(lesson.Classes))
 	var next, rounds atomic.Int64
 	roundDone := func() { lesson.Progress("learning intents", int(rounds.Add(1)), len(blocks)*(lesson.Folds+1)) }
 	var workers sync.WaitGroup
 	for range min(lesson.Threads, len(blocks)) {
 		workers.Go(func() {
 			s := svm{
-				vectors: v, ridge: float32(1 / (2 * settings.Cost)),
+				vectors: v, mostDual: mostDual, ridge: float32(1 / (2 * settings.Cost)),
 				weights: make([]vec.Row, len(v.features)), duals: make([]vec.Row, len(v.texts)), resting: make([]uint8, len(v.texts)),
 			}
 			for b := int(next.Add(1)) - 1; b < len(blocks); b = int(next.Add(1)) - 1 {
@@ -50,6 +51,18 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 		return nil, err
 	}
 	return &classifier{rows: joinBlocks(v, blocks, len(lesson.Classes)), classes: len(lesson.Classes), unseen: rarity(1, v.known)}, nil
+}
+
+// dualBounds lets a text pull harder where it has more classes to stand against, or fewer of its own beside it.
+func dualBounds(v *vectors, classes int) []float32 {
+	bounds := make([]float32, classes)
+	for i := range v.texts {
+		bounds[v.texts[i].class]++
+	}
+	for class, size := range bounds {
+		bounds[class] = 0.25*sqrt(float32(classes)) + 20/size
+	}
+	return bounds
 }
 
 // negligible is the evidence below which a weight, in a text of a few words, is not worth storing.

@@ -52,6 +52,7 @@ func (s *Settings) Validate() error {
 type learner struct {
 	classifier *classifier // nil without classes
 	tagger     *chain      // nil without entity types
+	phrases    *rows
 }
 
 // Fit implements nlu.Method.
@@ -70,14 +71,15 @@ func (s *Settings) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, er
 	}
 	if lesson.Types > 0 {
 		group.Go(func() (err error) {
-			l.tagger, err = fitTagger(ctx, lesson, s.Entities)
+			l.phrases = collectPhrases(lesson)
+			l.tagger, err = fitTagger(ctx, lesson, l.phrases, s.Entities)
 			return err
 		})
 	}
 	return l, group.Wait()
 }
 
-func fitTagger(ctx context.Context, lesson *nlu.Lesson, settings EntitySettings) (*chain, error) {
+func fitTagger(ctx context.Context, lesson *nlu.Lesson, phrases *rows, settings EntitySettings) (*chain, error) {
 	trainer := chainTrainer{scheme: crf.Scheme{Labels: lesson.Types, Spans: true}}
 	var in nlu.Input
 	var attributes attributeList
@@ -90,6 +92,7 @@ func fitTagger(ctx context.Context, lesson *nlu.Lesson, settings EntitySettings)
 		}
 		if lesson.Read(i, &in); len(in.Tokens) > 0 {
 			attributes = appendTokenAttributes(attributes[:0], &in, item.Class)
+			attributes = appendPhraseAttributes(attributes, phrases, in.Tokens, item.Spans)
 			trainer.add(attributes, crf.Encode(item.Spans, len(in.Tokens)))
 		}
 	}
@@ -109,6 +112,7 @@ func (l *learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	s := chainScratches.Get().(*chainScratch)
 	defer chainScratches.Put(s)
 	s.attributes = appendTokenAttributes(s.attributes[:0], in, class)
+	s.attributes = appendPhraseAttributes(s.attributes, l.phrases, in.Tokens, nil)
 	l.tagger.score(s, len(in.Tokens))
 	first := len(spans)
 	spans = crf.AppendSpans(spans, l.tagger.decode(s))
@@ -118,7 +122,7 @@ func (l *learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	return spans
 }
 
-const classifierName, taggerName = "linear/intent", "linear/entities"
+const classifierName, taggerName, phrasesName = "linear/intent", "linear/entities", "linear/phrases"
 
 func (l *learner) Save(w *bundle.Writer) {
 	if l.classifier != nil {
@@ -127,6 +131,7 @@ func (l *learner) Save(w *bundle.Writer) {
 	}
 	if l.tagger != nil {
 		l.tagger.save(w, taggerName)
+		l.phrases.save(w, phrasesName)
 	}
 }
 
@@ -138,6 +143,7 @@ func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 		r.JSON(classifierName+".unseen", &l.classifier.unseen)
 	}
 	if types > 0 {
+		l.phrases = loadRows(r, phrasesName)
 		l.tagger = loadChain(r, taggerName, crf.Scheme{Labels: types, Spans: true})
 	}
 	return l

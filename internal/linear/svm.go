@@ -17,13 +17,15 @@ import (
 // a text of unknown words scores 0, and a large class gets no head start.
 type svm struct {
 	*vectors
-	first   int // the class in lane 0
-	lanes   int
-	ridge   float32 // 1/(2C)
-	weights []vec.Row
-	duals   []vec.Row // by text, positive in its own class's lane
-	random  *rand.Rand
-	resting []uint8 // by text: the epochs to skip, since it is far from mattering
+	first int // the class in lane 0
+	lanes int
+	ridge float32 // 1/(2C)
+	// mostDual bounds the pull of one text, by its class, so that wrong labels do less harm.
+	mostDual []float32
+	weights  []vec.Row
+	duals    []vec.Row // by text, positive in its own class's lane
+	random   *rand.Rand
+	resting  []uint8 // by text: the epochs to skip, since it is far from mattering
 }
 
 const (
@@ -32,8 +34,8 @@ const (
 	// minDual is the least dual value, and the least step, worth the cost of an update.
 	minDual = 0.003
 	// A round ends when an epoch's squared steps are this share of the squared duals, or after maxEpochs.
-	tolerance = 0.01
-	maxEpochs = 12
+	tolerance = 0.003
+	maxEpochs = 20
 	// A text that no class has use for, by restingSlack, skips restingEpochs.
 	restingSlack  = 0.05
 	restingEpochs = 2
@@ -113,6 +115,8 @@ func (s *svm) improve(i int) (change, size float32) {
 		next := old + (gap-s.ridge*old)*rate
 		if next*sign < minDual {
 			next = 0
+		} else if next*sign > s.mostDual[t.class] {
+			next = sign * s.mostDual[t.class]
 		}
 		if -gap*sign < slack {
 			slack = -gap * sign

@@ -26,7 +26,7 @@ const (
 )
 
 // termScale weighs each kind of term against the others.
-var termScale = [termKinds]float32{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 1, gramTerm: 0.5}
+var termScale = [termKinds]float32{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5}
 
 // functionWordScale tells the classifier what few examples cannot: that "my" and "is" say little.
 const functionWordScale = 0.7

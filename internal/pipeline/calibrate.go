@@ -39,7 +39,8 @@ func (s signs) chance(weights signs) float64 {
 func (c *calibration) confidence(r *ranking) float32 {
 	chance := float32(signsOf(r).chance(c.Weights))
 	if c.Fallback && r.top < c.Threshold {
-		chance *= max(r.top/c.Threshold, 0.05)
+		fraction := max(r.top/c.Threshold, 0.2)
+		chance *= fraction * fraction
 	}
 	return chance
 }
@@ -51,7 +52,7 @@ func (c *calibration) declines(r *ranking) bool {
 
 // The threshold stays in this range: with few or noisy examples, some right
 // guesses have no more evidence than gibberish, and with near-copies all have full evidence.
-const lowestThreshold, highestThreshold = 0.27, 0.48
+const lowestThreshold, highestThreshold = 0.3, 0.5
 
 // sacrifice is the share of right guesses that the threshold may turn into
 // fallbacks. It is about the share that is right by luck, which grows as

@@ -75,6 +75,7 @@ func strongest(values []float32) (indices [rankingLength]int) {
 	for place := range top {
 		top[place] = math.MinInt64
 	}
+	places := top[:min(len(values), rankingLength)]
 	var batch [256]uint8
 	for start := 0; start < len(values); start += len(batch) {
 		n := 0
@@ -86,8 +87,8 @@ func strongest(values []float32) (indices [rankingLength]int) {
 			i := start + int(offset)
 			b := bits(values[i])
 			key := int64(b^(b>>31&math.MaxInt32))<<32 | int64(math.MaxInt32-i)
-			for place := range top {
-				top[place], key = max(top[place], key), min(top[place], key)
+			for place := range places {
+				places[place], key = max(places[place], key), min(places[place], key)
 			}
 		}
 	}

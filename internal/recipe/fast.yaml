@@ -10,7 +10,7 @@ keep_examples: false
 linear:
   intent:
     # How closely the classifier fits its examples. Lower it if many labels are wrong.
-    cost: 1
+    cost: 1.5
   entities:
     # Passes over the examples. Small data sets get more.
     epochs: 8

@@ -18,7 +18,7 @@ func load(t *testing.T, content string, set ...string) (*Recipe, error) {
 
 func TestAFileChangesTheDefaultAndSetChangesTheFile(t *testing.T) {
 	r, err := load(t, "\ufefffallback: false\r\nlinear:\r\n  entities: {epochs: 3, rate: 1}\r\n", "linear.entities.epochs=5")
-	if err != nil || r.Name != "mine" || r.Fallback != Off || r.Linear.Entities.Epochs != 5 || r.Linear.Entities.Rate != 1 || r.Linear.Intent.Cost != 1 {
+	if err != nil || r.Name != "mine" || r.Fallback != Off || r.Linear.Entities.Epochs != 5 || r.Linear.Entities.Rate != 1 || r.Linear.Intent.Cost != 1.5 {
 		t.Fatalf("got %+v, %v", r, err)
 	}
 	if again, err := load(t, string(r.YAML())); err != nil || *again != *r {

@@ -93,6 +93,10 @@ func (d *Doc) Reset(s string) {
 				fresh.Start, fresh.ByteStart, fresh.from = position, int32(i), from
 			}
 			last := &d.Tokens[len(d.Tokens)-1]
+			if class == lower {
+				n := d.appendPlainLetters(s[i+size:])
+				size, runes, to = size+n, runes+int32(n), to+int32(n)
+			}
 			last.End, last.ByteEnd, last.to = position+runes, int32(i+size), to
 			open = true
 		}
@@ -102,6 +106,17 @@ func (d *Doc) Reset(s string) {
 	for i := range d.Tokens {
 		d.Tokens[i].Hash = Hash(d.Folded(i))
 	}
+}
+
+// appendPlainLetters takes the a to z that s starts with, which are most of an
+// English text, and counts them. It leaves one that a combining mark may follow.
+func (d *Doc) appendPlainLetters(s string) (n int) {
+	folded := d.folded
+	for ; n < len(s) && s[n]-'a' < 26 && (n+1 == len(s) || s[n+1] < 0xCC); n++ {
+		folded = append(folded, rune(s[n]))
+	}
+	d.folded = folded
+	return n
 }
 
 func startsClustered(s string) bool {

@@ -21,7 +21,7 @@ func TestTokens(t *testing.T) {
 		"坐１０號線去ＣＢＤ，好嗎":               "坐 10 号 线 去 cbd , 好 吗",
 		"cafe\u0301 soft\u00adware":  "café software",
 		"a\u200bb\ufeff":             "a b",
-		"hi👍🏽🇹🇷👩‍👩‍👧❤️x":            "hi 👍🏽 🇹🇷 👩👩👧 ❤ x",
+		"hi👍🏽🇹🇷👩‍👩‍👧❤️x":             "hi 👍🏽 🇹🇷 👩👩👧 ❤ x",
 		"Acme™ ﬁne 10km":             "acme tm fine 10 km",
 		"\u1112\u1161\u11ab ｶﾞ ΟΔΟΣ": "한 ガ οδοσ",
 	} {

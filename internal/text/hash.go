@@ -1,14 +1,15 @@
 package text
 
+import "math/bits"
+
 // Models store these hashes in place of words, so a change here, or to folding
 // or cutting, is a change of the model file's format.
 
 // Hash returns the hash of a folded form.
 func Hash(folded []rune) uint64 {
-	h := uint64(len(folded))
+	h := uint64(len(folded)) << 32
 	for _, r := range folded {
-		h = (h ^ uint64(r)) * 0x9E3779B97F4A7C15
-		h ^= h >> 29
+		h = bits.RotateLeft64((h^uint64(r))*0x9E3779B97F4A7C15, 29)
 	}
 	return Chain(0, h)
 }

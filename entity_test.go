@@ -9,7 +9,7 @@ import (
 )
 
 func TestListedValuesNeedNoExamples(t *testing.T) {
-	model := train(t, items(t, "lookup: city | 杭州 | 广州 | Iğdır | İzmir | Oslo | York | New York | Café Town | 5", "lookup: line | 杭州地铁 | 1号线",
+	model := train(t, items(t, "lookup: city | 杭州 | 广州 | Iğdır | İzmir | Oslo | York | New York | Café Town | Don | 5", "lookup: line | 杭州地铁 | 1号线",
 		"synonym: New York | the big apple"))
 	wantEntities(t, model,
 		"请帮我查杭州的地铁线路", "city 4-6 杭州",
@@ -21,6 +21,8 @@ func TestListedValuesNeedNoExamples(t *testing.T) {
 		"cafe\u0301  town", "city 0-11 Café Town",
 		"New York and York", "city 0-8 New York, city 13-17 York",
 		"to The Big Apple", "city 3-16 New York",
+		"igdir, CAFE TOWN", "city 0-5 Iğdır, city 7-16 Café Town",
+		"I don't know bo.oslo@oslo.no. Oslo. Don's", "city 30-34 Oslo, city 36-39 Don",
 		"Oslofjord, 11号线, 3.5 and 5km", "",
 	)
 	reply, err := json.Marshal(parse(t, model, "hm"))
@@ -40,13 +42,15 @@ func TestEntitiesAreLearned(t *testing.T) {
 func TestRegexes(t *testing.T) {
 	model := train(t, items(t, "intent: ping | ping [ann@example.com](email) now | mail [bo@example.net](email) today | ping me",
 		`regex: email | [\w.]+@[\w.]+\w`, `regex: booking | [A-Z]{2}\d[A-Z]\d`, `regex: number | [0-9]+`,
-		`regex: order | \bA(?P<n>\d)-(?P=n)\b`, `regex: tag | (?<=#)\w{,9}\Z`))
+		`regex: order | \bA(?P<n>\d)-(?P=n)\b`, `regex: lamp | ışıkli`, `regex: tag | (?<=#)\w{,9}\Z`))
 	wantEntities(t, model,
 		"ping kim@example.org now", "email 5-20 kim@example.org",
 		"ref KT4X9", "booking 4-9 KT4X9",
 		"ref kt4x9 and Q7Q7, 12", "booking 4-9 kt4x9, number 20-22 12",
 		"买１２张", "number 1-3 １２",
 		"订单A7-7到了", "order 2-6 A7-7",
+		"3.5 or 1,000 or 10km", "number 16-18 10",
+		"IŞIKLİ", "lamp 0-6 IŞIKLİ",
 		"#ığdır", "tag 1-6 ığdır",
 	)
 	_, err := train(t, items(t, `regex: slow | (a+)+(?=b)\1c`)).Parse(strings.Repeat("a", 60) + "b c")

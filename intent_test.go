@@ -24,7 +24,7 @@ func TestUnknownTextsFallBack(t *testing.T) {
 	for _, lines := range [][]string{{greet}, {greet, affirm}, {greet, affirm, order}} {
 		model := train(t, items(t, lines...))
 		wantIntents(t, model, "hello there", "greet", "helo", "greet")
-		for _, text := range []string{"qzxvk wjpf", "my boiler is leaking", "锅炉漏水了", "", "  ", "?!"} {
+		for _, text := range []string{"qzxvk wjpf", "my boiler is leaking", "锅炉漏水了", "", "  ", "?!", "?", ","} {
 			p := parse(t, model, text)
 			if !p.Fallback() || p.Ranking[0] != p.Intent || p.BestGuess().Name == "" || p.BestGuess().Confidence > 0.5 {
 				t.Errorf("%d intents, %q: got %v", len(lines), text, p.Ranking)
@@ -110,6 +110,12 @@ func accuracy(t *testing.T, model *niyet.Model, examples []niyet.Example) (right
 func TestRareClassBesideHugeOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	model := train(t, inventedData(random, 8, 0, 5000, 5))
+	if right, _ := accuracy(t, model, inventedData(random, 8, 0, 200).Examples); right < 0.99 {
+		t.Errorf("the huge class has a recall of %.2f", right)
+	}
+	for _, offTopic := range inventedData(random, 8, 0, 0, 0, 20).Examples {
+		wantIntents(t, model, offTopic.Text, niyet.FallbackIntent)
+	}
 	if right, _ := accuracy(t, model, inventedData(random, 8, 0, 0, 200).Examples); right < 0.9 {
 		t.Errorf("the rare class has a recall of %.2f", right)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -24,6 +26,8 @@ type gazetteer struct {
 
 // maxValueTokens bounds the walk from each token.
 const maxValueTokens = 100
+
+const minUnaccented = 5
 
 type listedValue struct {
 	key      uint64
@@ -50,14 +54,28 @@ func (b *gazetteerBuilder) add(name int, value string) bool {
 	if n := len(b.doc.Tokens); n == 0 || n > maxValueTokens {
 		return false
 	}
+	spelling := b.doc.Slice(0, len(b.doc.Tokens))
+	b.list(name, spelling)
+	// People type Şanlıurfa as sanliurfa. A short value stays as it is, or Muş would match "mus".
+	if letters := utf8.RuneCountInString(spelling); letters >= minUnaccented && letters < len(spelling) {
+		if bare := strings.Map(text.Bare, spelling); bare != spelling {
+			b.doc.Reset(bare)
+			b.list(name, spelling)
+			b.doc.Reset(value)
+		}
+	}
+	return true
+}
+
+// list enters spelling under the tokens of b.doc.
+func (b *gazetteerBuilder) list(name int, spelling string) {
 	var key uint64
 	for i := range b.doc.Tokens {
 		key = text.Chain(key, b.doc.Tokens[i].Hash)
 		word, mask := b.filter(key)
 		*word |= mask
 	}
-	b.values = append(b.values, listedValue{key, uint32(name), b.doc.Slice(0, len(b.doc.Tokens))})
-	return true
+	b.values = append(b.values, listedValue{key, uint32(name), spelling})
 }
 
 func (b *gazetteerBuilder) build() *gazetteer {
@@ -146,7 +164,7 @@ func (g *gazetteer) appendMatches(matches []nlu.Span, tokens []text.Token) []nlu
 }
 
 // listed returns how a text is spelled in the list of name, if it is there. Where
-// several spellings fold alike, it prefers the one that was written.
+// several spellings fold alike, it prefers the one that was written, and then one with the same accents.
 func (g *gazetteer) listed(key uint64, name int, written string) (spelling string, ok bool) {
 	from, to := g.entries(key)
 	for i := from; i < to; i++ {
@@ -159,7 +177,7 @@ func (g *gazetteer) listed(key uint64, name int, written string) (spelling strin
 		}
 		if value := g.spelling[start:g.ends[i]]; string(value) == written {
 			return written, true
-		} else if !ok {
+		} else if !ok || text.Key(string(value)) == key {
 			spelling, ok = string(value), true
 		}
 	}

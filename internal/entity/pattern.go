@@ -64,14 +64,17 @@ func (p *pattern) compile() (err error) {
 // word or a number, so that \d+ finds nothing in KT4X9.
 func (r *Rules) appendPatternMatches(matches []nlu.Span, doc *text.Doc) ([]nlu.Span, error) {
 	runes := []rune(doc.Text)
-	// A pattern may be written for the characters as typed, or for their plain forms.
-	for again := true; again; again = text.Plain(runes) {
+	// A pattern may be written for the characters as typed, for their plain forms, or in Turkish lower case.
+	for _, respell := range []func([]rune) bool{func([]rune) bool { return true }, text.Plain, r.lowerTurkish} {
+		if !respell(runes) {
+			continue
+		}
 		for i := range r.Patterns {
 			p := &r.Patterns[i]
 			err := p.regex.FindRunesMatches(runes, 0, func(m regexp2.MatchView) bool {
 				start, length, _ := m.GroupRange(0)
 				end := start + length
-				if from, to := doc.Cover(start, end); from < to && wholeTokens(doc.Tokens[from:to], start, end) {
+				if from, to := doc.Cover(start, end); from < to && isWhole(doc, from, to, start, end) {
 					matches = append(matches, nlu.Span{From: from, To: to, Label: p.Name})
 				}
 				return true
@@ -86,6 +89,20 @@ func (r *Rules) appendPatternMatches(matches []nlu.Span, doc *text.Doc) ([]nlu.S
 	return slices.Compact(matches), nil
 }
 
-func wholeTokens(tokens []text.Token, start, end int) bool {
-	return int(tokens[0].Start) >= start && int(tokens[len(tokens)-1].End) <= end
+// isWhole reports whether the code points from start to end are the tokens from
+// up to to. They may leave out a unit, as in 10km, but no part of 3.5 or of an address.
+func isWhole(doc *text.Doc, from, to, start, end int) bool {
+	tokens := doc.Tokens
+	return int(tokens[from].Start) >= start && int(tokens[to-1].End) <= end &&
+		!tokens[from].Joined && (to == len(tokens) || !tokens[to].Joined || tokens[to].Kind == text.Word && tokens[to-1].Kind == text.Number)
+}
+
+// lowerTurkish does what ignoring case does not: it lowers İ to i, and I to ı if a pattern has that letter.
+func (r *Rules) lowerTurkish(runes []rune) (changed bool) {
+	for i, letter := range runes {
+		if letter == 'İ' || letter == 'I' && slices.ContainsFunc(r.Patterns, func(p pattern) bool { return strings.ContainsRune(p.Source, 'ı') }) {
+			runes[i], changed = unicode.TurkishCase.ToLower(letter), true
+		}
+	}
+	return changed
 }

@@ -12,9 +12,10 @@ import (
 type classifier struct {
 	rows    *rows
 	classes int
-	// unseen is the rarity of a term that training never saw. Such a term has no
+	// Unseen is the rarity of a term that training never saw. Such a term has no
 	// weights but counts in the norm, so a text of strange words scores low.
-	unseen float32
+	Unseen   float32  `json:"unseen"`
+	Handicap handicap `json:"handicap"`
 }
 
 type classifierScratch struct {
@@ -36,6 +37,7 @@ func (c *classifier) score(in *nlu.Input, evidence []float32) {
 	for class, sum := range sums[:len(evidence)] {
 		evidence[class] = sum * scale
 	}
+	c.Handicap.apply(evidence)
 }
 
 // sum returns the terms' summed weights for each class, and their summed squared norms.
@@ -80,7 +82,7 @@ func (c *classifier) use(s *classifierScratch, found row, kind termKind, weight 
 }
 
 func (c *classifier) unseenSquare(kind termKind) float32 {
-	value := termScale[kind] * c.unseen
+	value := termScale[kind] * c.Unseen
 	return value * value
 }
 

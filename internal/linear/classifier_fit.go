@@ -23,7 +23,13 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 		return nil, err
 	}
 	blocks := make([]block, (len(lesson.Classes)+vec.Lanes-1)/vec.Lanes)
-	mostDual := dualBounds(v, len(lesson.Classes))
+	sizes := make([]float32, len(lesson.Classes))
+	for i := range v.texts {
+		if t := &v.texts[i]; t.fold != nlu.Always {
+			sizes[t.class]++
+		}
+	}
+	mostDual := dualBounds(sizes)
 	var next, rounds atomic.Int64
 	roundDone := func() { lesson.Progress("learning intents", int(rounds.Add(1)), len(blocks)*(lesson.Folds+1)) }
 	var workers sync.WaitGroup
@@ -50,17 +56,20 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &classifier{rows: joinBlocks(v, blocks, len(lesson.Classes)), classes: len(lesson.Classes), unseen: rarity(1, v.known)}, nil
+	c := &classifier{rows: joinBlocks(v, blocks, len(sizes)), classes: len(sizes), Unseen: rarity(1, v.known), Handicap: newHandicap(sizes)}
+	for _, item := range lesson.Items {
+		if item.HeldOut != nil {
+			c.Handicap.apply(item.HeldOut)
+		}
+	}
+	return c, nil
 }
 
 // dualBounds lets a text pull harder where it has more classes to stand against, or fewer of its own beside it.
-func dualBounds(v *vectors, classes int) []float32 {
-	bounds := make([]float32, classes)
-	for i := range v.texts {
-		bounds[v.texts[i].class]++
-	}
-	for class, size := range bounds {
-		bounds[class] = 0.25*sqrt(float32(classes)) + 20/size
+func dualBounds(sizes []float32) []float32 {
+	bounds := make([]float32, len(sizes))
+	for class, size := range sizes {
+		bounds[class] = 0.25*sqrt(float32(len(sizes))) + 20/max(size, 1)
 	}
 	return bounds
 }

@@ -127,7 +127,7 @@ const classifierName, taggerName, phrasesName = "linear/intent", "linear/entitie
 func (l *learner) Save(w *bundle.Writer) {
 	if l.classifier != nil {
 		l.classifier.rows.save(w, classifierName)
-		w.JSON(classifierName+".unseen", l.classifier.unseen)
+		w.JSON(classifierName+".json", l.classifier)
 	}
 	if l.tagger != nil {
 		l.tagger.save(w, taggerName)
@@ -140,7 +140,8 @@ func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 	l := &learner{}
 	if classes > 0 {
 		l.classifier = &classifier{rows: loadRows(r, classifierName), classes: classes}
-		r.JSON(classifierName+".unseen", &l.classifier.unseen)
+		r.JSON(classifierName+".json", l.classifier)
+		r.Require(uint(l.classifier.Handicap.Class) < uint(classes), classifierName)
 	}
 	if types > 0 {
 		l.phrases = loadRows(r, phrasesName)

@@ -91,8 +91,11 @@ func (t *intentTable) restrict(evidence []float32, allowed []string) error {
 		if intent, ok := slices.BinarySearch(t.names, name); ok {
 			open[intent] = true
 		} else if name != nlu.FallbackIntent {
-			shown := t.names[:min(len(t.names), 30)]
-			return fmt.Errorf("the model has no intent %q; %d of its %d intents are: %s", name, len(shown), len(t.names), strings.Join(shown, ", "))
+			shown := strings.Join(t.names[:min(len(t.names), 30)], ", ")
+			if len(t.names) > 30 {
+				shown += fmt.Sprintf(" and %d more", len(t.names)-30)
+			}
+			return fmt.Errorf("the model has no intent %q; it has %s", name, cmp.Or(shown, "none"))
 		}
 	}
 	for intent := range evidence {
@@ -113,7 +116,7 @@ func (m *Model) decide(p *nlu.Prediction, evidence []float32) int {
 	}
 	best := m.Calibration.confidence(&r)
 	p.Ranking = make([]nlu.Intent, 0, r.count+1)
-	if m.Calibration.declines(&r) || len(p.Tokens) == 0 {
+	if m.Calibration.declines(&r) {
 		p.Ranking = append(p.Ranking, nlu.Intent{Name: nlu.FallbackIntent, Confidence: rounded(1 - best)})
 	}
 	p.Ranking = append(p.Ranking, nlu.Intent{Name: m.intents.names[r.intents[0]], Confidence: rounded(best)})

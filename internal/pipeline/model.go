@@ -88,6 +88,7 @@ func Load(path string) (*Model, error) {
 			return
 		}
 		m.intents = newIntentTable(m.Classes)
+		r.Require(len(m.Calibration.Thresholds) == len(m.intents.names), "the manifest")
 		m.learner = m.Recipe.Method().Load(r, len(m.Classes), m.Learned)
 		m.rules = entity.LoadRules(r)
 		m.entities = loadEntityModel(r, m.rules, m.Types)

@@ -3,8 +3,10 @@ package pipeline
 import (
 	"slices"
 	"sync"
+	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 // Request is the choices for one parse.
@@ -28,17 +30,17 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 func resized[T any](values []T, n int) []T { return slices.Grow(values[:0], n)[:n] }
 
 // Parse finds the intent and the entities of a text.
-func (m *Model) Parse(text string, request Request) (nlu.Prediction, error) {
-	if err := checkText(text); err != nil {
+func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error) {
+	if err := checkText(utterance); err != nil {
 		return nlu.Prediction{}, err
 	}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.in.Reset(text)
+	s.in.Reset(utterance)
 	if err := m.rules.Match(&s.in); err != nil {
 		return nlu.Prediction{}, err
 	}
-	p := nlu.Prediction{Text: text, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
+	p := nlu.Prediction{Text: utterance, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
 	for i := range s.in.Tokens {
 		p.Tokens[i] = [2]int{int(s.in.Tokens[i].Start), int(s.in.Tokens[i].End)}
 	}
@@ -57,7 +59,9 @@ func (m *Model) Parse(text string, request Request) (nlu.Prediction, error) {
 // classify returns the class of the best guess, or -1.
 func (m *Model) classify(s *scratch, p *nlu.Prediction, allowed []string) (int, error) {
 	s.evidence, s.pooled = resized(s.evidence, len(m.Classes)), resized(s.pooled, len(m.Classes))
-	if len(m.Classes) > 0 {
+	if len(m.Classes) == 0 || m.saysNothing(&s.in.Doc) {
+		clear(s.evidence)
+	} else {
 		m.learner.Score(&s.in, s.evidence)
 	}
 	if len(m.intents.retrieval) > 0 {
@@ -78,4 +82,15 @@ func (m *Model) classify(s *scratch, p *nlu.Prediction, allowed []string) (int, 
 	}
 	from, to := m.intents.classesOf(intent)
 	return from + slices.Index(s.evidence[from:to], slices.Max(s.evidence[from:to])), nil
+}
+
+// saysNothing reports whether a text has only punctuation, and was no example. Its
+// few features would count as much as a sentence's, since texts are scaled to one length.
+func (m *Model) saysNothing(doc *text.Doc) bool {
+	for i := range doc.Tokens {
+		if doc.Tokens[i].Kind != text.Symbol || !unicode.IsPunct(doc.Folded(i)[0]) {
+			return false
+		}
+	}
+	return !m.TrainedOn(doc.Text)
 }

@@ -3,6 +3,7 @@ package text
 
 import (
 	"sort"
+	"strings"
 	"sync"
 	"unicode/utf8"
 )
@@ -37,7 +38,7 @@ type Token struct {
 	Kind               Kind
 	Case               Case
 	// Joined means that the token and the one before are parts of one
-	// quantity, as in 3.5 and 10km, which a listed value must not cut.
+	// thing, as in 3.5, 10km, don't and kim@oslo.no, which a listed value must not cut.
 	Joined bool
 }
 
@@ -105,7 +106,35 @@ func (d *Doc) Reset(s string) {
 	}
 	for i := range d.Tokens {
 		d.Tokens[i].Hash = Hash(d.Folded(i))
+		if d.Tokens[i].Kind >= Suffix && d.Tokens[i].Kind != Ideograph {
+			d.join(i)
+		}
 	}
+}
+
+// join marks the contraction or the e-mail address that token i belongs to.
+func (d *Doc) join(i int) {
+	if !d.touches(i) {
+		return
+	}
+	switch form, before := d.Folded(i), d.Folded(i-1); {
+	case len(form) == 2 && form[0] == '\'' && form[1] == 't' && before[len(before)-1] == 'n':
+		d.Tokens[i].Joined = true
+	case form[0] == '@' && d.inAddress(i-1) && i+1 < len(d.Tokens) && d.touches(i+1) && d.Tokens[i+1].Kind <= Number:
+		for j := i; d.touches(j) && d.inAddress(j-1); j-- {
+			d.Tokens[j].Joined = true
+		}
+		for j := i + 1; j < len(d.Tokens) && d.touches(j) && d.inAddress(j); j++ {
+			// A full stop at the end is the sentence's.
+			if d.Tokens[j].Kind <= Number {
+				d.Tokens[j].Joined, d.Tokens[j-1].Joined = true, true
+			}
+		}
+	}
+}
+
+func (d *Doc) inAddress(i int) bool {
+	return d.Tokens[i].Kind <= Number || strings.ContainsRune("._-+", d.Folded(i)[0])
 }
 
 // appendPlainLetters takes the a to z that s starts with, which are most of an

@@ -57,7 +57,7 @@ func foldRune(r rune) rune {
 	return unicode.ToLower(unicode.ToUpper(r))
 }
 
-// Bare returns a folded letter without its accents: ş gives s.
+// Bare returns a letter without its accents: ş gives s.
 func Bare(r rune) rune {
 	if r < 0xC0 || r >= 0x250 {
 		return r

@@ -26,12 +26,20 @@ func TestAFileChangesTheDefaultAndSetChangesTheFile(t *testing.T) {
 	}
 }
 
+func TestQuotedValues(t *testing.T) {
+	r, err := load(t, `{keep_examples: "true", fallback: 'off', linear.intent.cost: "2.5", linear.entities.epochs: ' 3'}`)
+	if err != nil || !r.KeepExamples || r.Fallback != Off || r.Linear.Intent.Cost != 2.5 || r.Linear.Entities.Epochs != 3 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for content, want := range map[string]string{
 		"\nlinear:\n  intent:\n    kost: 2": `mine.yaml:4: there is no setting "linear.intent.kost"; the settings are description, fallback`,
 		"keep_examples: perhaps":            "mine.yaml:1: keep_examples cannot be \"perhaps\"; it takes true or false",
 		"linear.entities.epochs: 2.5":       "it takes a whole number",
 		"linear.intent.cost: .nan":          "from 0.001 to 1000",
+		`linear.intent.cost: "null"`:        "it takes a number",
 		"- fast":                            "a map of settings",
 	} {
 		if _, err := load(t, content); !errors.Is(err, ErrSetting) || !strings.Contains(err.Error(), want) {

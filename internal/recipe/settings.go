@@ -64,7 +64,12 @@ func (r *Recipe) assign(key string, node *yaml.Node) error {
 	if !ok {
 		return fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
 	}
-	if node.Value == "" || node.Decode(target.Addr().Interface()) != nil || target.Kind() == reflect.Int && strings.Contains(node.Value, ".") {
+	if node.Kind == yaml.ScalarNode && target.Kind() != reflect.String {
+		// The setting has a type, so quotes around its value say nothing.
+		node = &yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(node.Value)}
+	}
+	var value any
+	if node.Decode(&value) != nil || value == nil || node.Value == "" || node.Decode(target.Addr().Interface()) != nil || target.Kind() == reflect.Int && strings.Contains(node.Value, ".") {
 		return fmt.Errorf("%s cannot be %q; it takes %s", key, node.Value, expected(target.Interface()))
 	}
 	return nil

@@ -20,7 +20,7 @@ func checkCommand(ui *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "check DATA...",
 		Short:   "Find faults in labelled examples",
-		Long:    "Find bad spans, duplicates, conflicting labels and thin intents, each with its file\nand line. The exit status is 1 if there is an error: a label that cannot be right.",
+		Long:    "Find malformed rows, bad spans, duplicates, conflicting labels and thin intents, each\nwith its file and line. The exit status is 1 if there is an error: a row that cannot\nbe read, or a label that cannot be right.",
 		Example: "  niyet check data/",
 		Args:    needs("DATA"),
 		RunE:    action(c.run),
@@ -32,7 +32,7 @@ func checkCommand(ui *console) *cobra.Command {
 }
 
 func (c *checker) run(paths []string) error {
-	data, err := corpus.Read(paths, c.data)
+	examples, findings, err := corpus.Check(paths, c.data)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (c *checker) run(paths []string) error {
 		Errors   int              `json:"errors"`
 		Warnings int              `json:"warnings"`
 		Findings []corpus.Finding `json:"findings"`
-	}{Examples: len(data.Examples), Findings: append([]corpus.Finding{}, corpus.Check(data)...)}
+	}{Examples: examples, Findings: append([]corpus.Finding{}, findings...)}
 	for _, finding := range result.Findings {
 		if finding.Severity == corpus.SeverityError {
 			result.Errors++

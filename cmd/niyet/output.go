@@ -1,12 +1,16 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
@@ -24,6 +28,25 @@ func checkOutput(path string, inputs ...string) error {
 		return err
 	}
 	return nil
+}
+
+// checkReplaceable fails if path holds something other than a model. It goes by the
+// manifest at the file's start, so that a damaged or newer model may be replaced.
+func checkReplaceable(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || strings.EqualFold(filepath.Ext(path), ".niyet") {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return textfile.CannotRead(path, err)
+	}
+	defer file.Close()
+	head, _ := bufio.NewReader(file).Peek(256)
+	if bytes.HasPrefix(head, []byte("PK")) && bytes.Contains(head, []byte(`"format":"niyet"`)) {
+		return nil
+	}
+	return misusef("%s is not a model and would be overwritten; name another output, such as -o model.niyet, or delete it first", path)
 }
 
 func checkNotInput(path string, inputs []string) error {

@@ -71,6 +71,9 @@ func (t *trainer) run(paths []string) error {
 	if err := checkOutput(t.output, inputs...); err != nil {
 		return err
 	}
+	if err := checkReplaceable(t.output); err != nil {
+		return err
+	}
 
 	ctx, stop := interruptible()
 	defer stop()

@@ -20,7 +20,7 @@ type Finding struct {
 	Severity string `json:"severity"`
 }
 
-// The severities of a finding. An error is a label that cannot be right.
+// The severities of a finding. An error is a row that cannot be read, or a label that cannot be right.
 const (
 	SeverityError   = "error"
 	SeverityWarning = "warning"
@@ -38,9 +38,18 @@ func (c *checker) report(severity, kind string, at nlu.Source, format string, ar
 	c.findings = append(c.findings, Finding{at.Problemf(format, args...), kind, severity})
 }
 
-// Check lists the faults in data, in the order of their files and lines.
-func Check(data *nlu.Dataset) []Finding {
+// Check reads as Read does and lists the faults, in the order of their files
+// and lines. It goes on past each row or file that would have stopped Read.
+func Check(paths []string, opts Options) (examples int, findings []Finding, err error) {
+	r := &reader{opts: opts, checking: true}
+	data, err := r.readAll(paths)
+	if err != nil {
+		return 0, nil, err
+	}
 	var c checker
+	for _, fault := range r.faults {
+		c.findings = append(c.findings, Finding{fault, "unreadable", SeverityError})
+	}
 	for _, warning := range data.Warnings {
 		c.findings = append(c.findings, Finding{warning, "reading", SeverityWarning})
 	}
@@ -53,7 +62,7 @@ func Check(data *nlu.Dataset) []Finding {
 	slices.SortStableFunc(c.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	return c.findings
+	return len(data.Examples), c.findings, nil
 }
 
 func (c *checker) checkSpans(example *nlu.Example) {

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ func TestCheck(t *testing.T) {
 	span := func(text string, places string) string {
 		return fmt.Sprintf(`{"text": %q, "intent": "go", "entities": %s}`, text, places)
 	}
-	data := files{
+	paths := files{
 		"a.jsonl": strings.Join([]string{
 			span("IĞDIR'DA 去成都", `[[0, 5, "city"], [10, 12, "city"]]`),
 			span("to Rome", `[[3, 8, "city"], [2, 2, "city"]]`),
@@ -33,9 +34,13 @@ func TestCheck(t *testing.T) {
     - at [CA](country:Canada)
     - on [ca](state:Carolina)
     - by [ist](city:Izmir)
-`}.read(t, Options{})
+`}.create(t)
+	_, findings, err := Check(paths, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
 	var got []string
-	for _, f := range Check(data) {
+	for _, f := range findings {
 		got = append(got, fmt.Sprint(f.Source, " ", f.Severity, " ", f.Kind))
 	}
 	want := []string{
@@ -46,5 +51,36 @@ func TestCheck(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestCheckGoesOn(t *testing.T) {
+	const good = `{"text": "ok", "intent": "a"}` + "\n"
+	for name, c := range map[string]struct {
+		files    files
+		examples int
+		faults   string
+	}{
+		"csv":       {files{"a.csv": "text,intent,entities\nhi, you,a,[]\nok,a\nx,a,[1\n\"open,a\nfine,a\n"}, 2, "a.csv:2 a.csv:4 a.csv:5"},
+		"no header": {files{"a.tsv": "one\ta\ntwo\ta\tb\n\"x\ta\n12\"\ta\nthree\ta\n"}, 2, "a.tsv:2 a.tsv:3"},
+		"all bad":   {files{"a.csv": "text,intent\nhi, there,greet\n"}, 0, "a.csv:2"},
+		"jsonl": {files{"a.jsonl": "{'text': 1}\n" + good + `{"txt": "x"}` + "\n\noops\n" + `{"text": "x", "entities": [[0, 1, ""]]}` + "\n" + good + `{"text": `},
+			2, "a.jsonl:1 a.jsonl:3 a.jsonl:5 a.jsonl:6 a.jsonl:8"},
+		"json":  {files{"a.json": "[\n" + `{"text": "x", "entities": 3},` + "\n" + `["y", "a"], ["z"],` + "\n" + good + "]"}, 2, "a.json:2 a.json:3"},
+		"rasa":  {files{"a.yml": "nlu:\n- intent: a\n  examples: |\n    - [x]{y}\n    - ok\n- intent: a/b/c\n  examples: '- x'\n- intent: b\n  examples:\n  - bare\n  - text: fine\n"}, 2, "a.yml:4 a.yml:6 a.yml:10"},
+		"conll": {files{"a.conll": "a O\nb\nc O\nd O\n\ne PER\n\nf B-x\n\ng O\nh\n\ni O\n"}, 2, "a.conll:2 a.conll:6 a.conll:11"},
+		"seq":   {files{"d/seq.in": "a b\nc\nd\n", "d/seq.out": "O\nB-x\nX\n"}, 1, "d/seq.out:1 d/seq.out:3"},
+		"files": {files{"d/a.yml": "nlu:\n- a: b\n@", "d/b.csv": "text,intent\nok,a\nx,y,z"}, 1, "d/a.yml:3 d/b.csv:3"},
+	} {
+		examples, findings, err := Check(c.files.create(t), Options{})
+		var faults []string
+		for _, f := range findings {
+			if f.Kind == "unreadable" && f.Severity == SeverityError {
+				faults = append(faults, filepath.ToSlash(f.Source.String()))
+			}
+		}
+		if err != nil || examples != c.examples || strings.Join(faults, " ") != c.faults {
+			t.Errorf("%s: got %d examples, %v, %v", name, examples, findings, err)
+		}
 	}
 }

@@ -51,6 +51,8 @@ type sentence struct {
 	bytes   int
 	// closing is the number of a line that holds one word. If it is the last, the word is the intent.
 	closing int
+	// broken means that a line could not be read, so the rest are passed over.
+	broken bool
 }
 
 func (r *reader) readCoNLL(in *input) error {
@@ -58,7 +60,7 @@ func (r *reader) readCoNLL(in *input) error {
 	var closed, unclosed int
 	var numbered bool
 	finish := func() error {
-		if len(s.tokens) == 0 {
+		if len(s.tokens) == 0 || s.broken {
 			s = sentence{}
 			return nil
 		}
@@ -70,10 +72,13 @@ func (r *reader) readCoNLL(in *input) error {
 		} else {
 			unclosed++
 		}
+		var err error
 		if closed > 0 && unclosed > 0 {
-			return nlu.Source{File: in.path, Line: closed}.Problemf("this line has no tag; add one or, if it is an intent, end every sentence with one")
+			err = nlu.Source{File: in.path, Line: closed}.Problemf("this line has no tag; add one or, if it is an intent, end every sentence with one")
+			closed, unclosed = 0, 0
+		} else {
+			err = r.addSentence(&s, numbered)
 		}
-		err := r.addSentence(&s, numbered)
 		s = sentence{tokens: s.tokens[:0], seconds: s.seconds[:0]}
 		return err
 	}
@@ -83,10 +88,11 @@ func (r *reader) readCoNLL(in *input) error {
 		var err error
 		if columns := conllColumns(line); columns == nil {
 			err = finish()
-		} else {
+		} else if !s.broken {
 			err = s.take(line, columns, lines.At)
+			s.broken = err != nil
 		}
-		if err != nil {
+		if err := r.goOn(err); err != nil {
 			return err
 		}
 	}

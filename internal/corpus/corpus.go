@@ -32,18 +32,23 @@ type Options struct {
 }
 
 // Read loads files, folders, archives and Rasa projects into one data set. It
-// keeps spans that do not fit their text, for Check to list.
+// keeps spans that do not fit their text.
 func Read(paths []string, opts Options) (*nlu.Dataset, error) {
+	return (&reader{opts: opts}).readAll(paths)
+}
+
+func (r *reader) readAll(paths []string) (*nlu.Dataset, error) {
 	data := new(nlu.Dataset)
-	opts.Warn = func(warning nlu.Problem) { data.Warnings = append(data.Warnings, warning) }
-	r := &reader{opts: opts, data: data, visit: func(example nlu.Example) error {
+	r.data = data
+	r.opts.Warn = func(warning nlu.Problem) { data.Warnings = append(data.Warnings, warning) }
+	r.visit = func(example nlu.Example) error {
 		// Doubling copies far less than the quarter by which append grows a long slice.
 		if len(data.Examples) == cap(data.Examples) {
 			data.Examples = slices.Grow(data.Examples, len(data.Examples))
 		}
 		data.Examples = append(data.Examples, example)
 		return nil
-	}}
+	}
 	if err := r.readPaths(paths); err != nil {
 		return nil, err
 	}
@@ -51,15 +56,20 @@ func Read(paths []string, opts Options) (*nlu.Dataset, error) {
 		return nil, err
 	}
 	r.finishRasa()
-	if len(data.Lookups)+len(data.Regexes) > 0 {
+	if len(data.Lookups)+len(data.Regexes)+len(r.faults) > 0 {
 		return data, nil
 	}
 	if len(data.Examples) == 0 {
 		return nil, nothingIn(paths, "examples", data.Warnings)
 	}
-	if !opts.Unlabelled && r.seen.intents+r.seen.entities == 0 {
-		return nil, nlu.Source{File: strings.Join(paths, ", ")}.Problemf(
-			"no text has an intent or an entity; add labels, or name their column with --intent-column or --entities-column")
+	isLabelled := func(e nlu.Example) bool { return e.Intent != "" || len(e.Entities) > 0 }
+	if !r.opts.Unlabelled && !slices.ContainsFunc(data.Examples, isLabelled) {
+		const flags = "name the labels' column with --intent-column or --entities-column"
+		at := nlu.Source{File: strings.Join(paths, ", ")}
+		if other := r.choice.alternative(); other != "" {
+			return nil, at.Problemf("only the split %s was read, and it has no labels; pick another, such as --split %s, or %s", strings.Join(r.choice.picked, ", "), other, flags)
+		}
+		return nil, at.Problemf("no text has an intent or an entity; add labels, or %s", flags)
 	}
 	return data, nil
 }

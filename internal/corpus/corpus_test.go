@@ -161,6 +161,9 @@ func TestJSON(t *testing.T) {
 		{name: "picked rows", files: rows, opts: Options{Splits: []string{"test"}}, want: []string{"2 x: b split=test"}},
 		{name: "syntax", files: files{"a.jsonl": "{\"text\": \"a\"}\n{'text': 'b'}\n"}, failure: "a.jsonl:2: the JSON is not valid"},
 		{name: "cut", files: files{"a.json": "[{\"text\": \"a\"},\n{\"text\": \"b\""}, failure: "a.json:2: the JSON is cut short"},
+		{name: "entities under label", files: files{"a.jsonl": `{"text": "a", "label": [[0, 1, "x"]]}`}, failure: `a.jsonl:1: "label" is not the name of an intent; if it holds entities, pass --entities-column label`},
+		{name: "as advised", files: files{"a.jsonl": `{"text": "a", "label": [[0, 1, "x"]]}`}, opts: Options{EntitiesColumn: "label"}, want: []string{"1 : a <x 0 1>"}},
+		{name: "unknown layout", files: files{"a.jsonl": `{"text": "a", "label": {"x": {"a": [[0, 0]]}}}`}, failure: `a.jsonl:1: "label" holds neither an intent nor entities`},
 		{name: "no offsets", files: files{"a.jsonl": `{"text": "a", "entities": [{"entity": "x"}]}`}, failure: "a.jsonl:1: cannot read the entities"},
 	})
 }
@@ -194,11 +197,11 @@ func TestFolders(t *testing.T) {
 		{name: "archive", files: files{"n.tar.gz": gzipped(classes.tar())}, want: want, warnings: []string{"n.tar.gz/n/x.png: skipped"}},
 		{name: "cut archive", files: files{"n.tar": classes.tar()[:600]}, failure: "cannot read n.tar: the file is cut short"},
 		{name: "splits", files: splits, failure: "d: this holds several splits"},
-		{name: "default split", files: splits, opts: Options{DefaultSplit: "test"}, want: []string{"0 a: 3", "0 b: 4"}, warnings: []string{"d: this holds several splits"}},
-		{name: "all splits", files: splits, opts: Options{Splits: []string{"all"}}, want: []string{"0 a: 3", "0 b: 4", "0 a: 1", "0 b: 2"}, warnings: []string{"d/names.json: skipped"}},
+		{name: "default split", files: splits, opts: Options{DefaultSplit: "test"}, want: []string{"0 a: 3", "0 b: 4"}, warnings: []string{"d: this holds several splits (test, train)", "d/names.json:1: skipped"}},
+		{name: "all splits", files: splits, opts: Options{Splits: []string{"all"}}, want: []string{"0 a: 3", "0 b: 4", "0 a: 1", "0 b: 2"}, warnings: []string{"d/names.json:1: skipped"}},
 		{name: "rival splits", files: files{"d/train_5.ft": "", "d/train_10.ft": "", "d/test.ft": ""}, opts: Options{DefaultSplit: "train"}, failure: "d: this holds several splits"},
 		{name: "data files", files: files{"d/a.csv": "text,intent\nhi,greet", "d/notes.txt": "ask Kim", "d/sub/b.txt": "__label__x yo", "d/test.ft": "__label__y bye"},
-			want: []string{"2 greet: hi", "1 x: yo", "1 y: bye"}, warnings: []string{"d/notes.txt: skipped", "d/test.ft: this looks like held-out data"}},
+			want: []string{"2 greet: hi", "1 x: yo", "1 y: bye"}, warnings: []string{"d/test.ft: this looks like held-out data", "d/notes.txt: skipped"}},
 	})
 }
 

@@ -21,17 +21,17 @@ func (r *reader) readFolder(folder *entry) error {
 	if isRasaProject(folder) {
 		return r.readRasaProject(folder)
 	}
-	children = slices.DeleteFunc(slices.Clone(children), isPaperwork)
-	if holdsSplits(children) {
-		return r.readSplits(folder, children)
+	children = slices.DeleteFunc(slices.Clone(children), r.skipPaperwork)
+	if parts := r.divide(children); parts != nil {
+		return r.readSplits(folder, children, parts)
 	}
 	if classes, err := r.holdsClasses(children); err != nil {
 		return err
 	} else if classes {
 		return r.readClasses(children)
 	}
+	r.warnOfHeldOut(children)
 	for _, child := range children {
-		r.warnIfHeldOut(child)
 		if err := r.readMember(child); err != nil {
 			return err
 		}
@@ -50,13 +50,13 @@ func (r *reader) readMember(e *entry) error {
 			return nil
 		}
 	}
-	before := r.seen
-	err := r.readEntry(e)
-	if failed, ok := errors.AsType[notData](err); ok && r.seen == before {
+	return r.skipIfNotData(r.readEntry(e))
+}
+
+func (r *reader) skipIfNotData(err error) error {
+	if failed, ok := errors.AsType[notData](err); ok {
 		r.warn(failed.Source.Problemf("skipped: %s", failed.Message))
 		return nil
-	} else if ok {
-		return failed.Problem
 	}
 	return err
 }
@@ -65,9 +65,21 @@ const notText = "skipped, as its name is not that of a text file"
 
 func (r *reader) takesDocuments() bool { return r.opts.Format == "" || r.opts.Format == formatText }
 
-// isPaperwork picks out the files that describe data.
-func isPaperwork(e *entry) bool {
-	return !e.isFolder && slices.Contains([]string{"readme", "license", "licence", "copying", "notice", "changelog"}, stem(e))
+// skipPaperwork picks out the files that describe data. The name of a data format,
+// or labels inside, make a file data whatever it is called.
+func (r *reader) skipPaperwork(e *entry) bool {
+	if e.isFolder || formatOf(e.path).name != "" || isArchive(e.path) ||
+		!slices.Contains([]string{"readme", "license", "licence", "copying", "notice", "changelog"}, stem(e)) {
+		return false
+	}
+	// Markdown is left out, as it may quote a table or YAML.
+	if textfile.Ext(e.path) != ".md" && sniff(r.headOf(e), &r.opts).name != "" {
+		return false
+	}
+	if r.opts.Unlabelled {
+		r.warn(e.whole().Problemf("skipped, as it is named like a README or a licence; name the file itself to read it"))
+	}
+	return true
 }
 
 // isPlain reports whether a name is one that a plain document may have.
@@ -97,7 +109,7 @@ func (r *reader) holdsClasses(children []*entry) (bool, error) {
 			return false, err
 		}
 		if child.isFolder && first != nil {
-			if r.holdsLabels(first) {
+			if head := r.headOf(first); looksLikeFastText(head, &r.opts) || looksLikeCoNLL(head, &r.opts) || looksLikeRasaMarkdown(head) {
 				return false, nil
 			}
 			classes++
@@ -106,16 +118,15 @@ func (r *reader) holdsClasses(children []*entry) (bool, error) {
 	return classes > 1 && r.takesDocuments(), nil
 }
 
-// holdsLabels reports whether a file that is named like a document is labelled
-// data. One that cannot be read gives its error later.
-func (r *reader) holdsLabels(e *entry) bool {
+// headOf returns the start of a file. One that cannot be read gives its error when it is.
+func (r *reader) headOf(e *entry) string {
 	in, err := r.open(e)
 	if err != nil {
-		return false
+		return ""
 	}
 	defer in.raw.Close()
 	head, _ := in.head()
-	return looksLikeFastText(head, &r.opts) || looksLikeCoNLL(head, &r.opts)
+	return head
 }
 
 func (r *reader) readClasses(children []*entry) error {

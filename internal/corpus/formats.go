@@ -76,6 +76,16 @@ func formatOf(path string) format {
 	return format{}
 }
 
+// sniff is the format that the start of a file implies. It has no name if there is none.
+func sniff(head string, opts *Options) format {
+	for _, f := range formats() {
+		if f.sniff != nil && f.sniff(head, opts) {
+			return f
+		}
+	}
+	return format{}
+}
+
 func (r *reader) detect(in *input) (format, error) {
 	if r.opts.Format != "" {
 		return formatNamed(r.opts.Format)
@@ -103,13 +113,14 @@ func (r *reader) detect(in *input) (format, error) {
 	case named.name != "":
 		return named, nil
 	}
-	for _, f := range formats() {
-		if f.sniff != nil && f.sniff(head, &r.opts) {
-			return f, nil
-		}
+	if sniffed := sniff(head, &r.opts); sniffed.name != "" {
+		return sniffed, nil
 	}
 	if r.opts.Unlabelled {
 		return formatNamed(formatText)
+	}
+	if looksLikeRasaMarkdown(head) {
+		return named, olderRasa(in.path, "Markdown", 2)
 	}
 	return named, notData{in.whole().Problemf("found no labels in a known layout; add them, or pass --format with one of %s", strings.Join(Formats(), ", "))}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"encoding/json/jsontext"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -29,24 +30,44 @@ type jsonReader struct {
 }
 
 func (r *reader) readJSON(in *input) error {
-	j := &jsonReader{reader: r, jsonStream: newJSONStream(in.text, nlu.Source{File: in.path, Line: 1})}
-	for {
-		var err error
-		switch j.PeekKind() {
+	at := nlu.Source{File: in.path, Line: 1}
+	if !r.checking {
+		_, err := r.readValues(in.text, at)
+		return err
+	}
+	// A decoder cannot go on from bad syntax, so a new one starts at the next line that opens an object.
+	content, err := io.ReadAll(in.text)
+	for err == nil {
+		start, failure := r.readValues(bytes.NewReader(content), at)
+		failed := bytes.TrimLeft(content[start:], " \t\n")
+		next := bytes.Index(failed, []byte("\n{"))
+		if failure == nil || next < 0 || failed[0] == '[' {
+			return failure
+		}
+		passed := len(content) - len(failed) + next
+		at.Line += bytes.Count(content[:passed], []byte("\n"))
+		content, err = content[passed:], r.goOn(failure)
+	}
+	return err
+}
+
+// readValues also returns how many bytes came before the value that it failed on.
+func (r *reader) readValues(text io.Reader, at nlu.Source) (start int64, err error) {
+	j := &jsonReader{reader: r, jsonStream: newJSONStream(text, at)}
+	for err == nil {
+		switch start = j.InputOffset(); j.PeekKind() {
 		case '{':
 			err = j.readObject(true)
 		case '[':
-			err = j.readList(!r.opts.Unlabelled || textfile.Ext(in.path) != ".json")
+			err = j.readList(!r.opts.Unlabelled || textfile.Ext(at.File) != ".json")
 		default:
 			if done, err := j.atEnd(); done || err != nil {
-				return err
+				return start, err
 			}
-			return notData{j.here().Problemf(wantExample)}
-		}
-		if err != nil {
-			return err
+			err = notData{j.here().Problemf(wantExample)}
 		}
 	}
+	return start, err
 }
 
 const wantExample = `expected an example, such as {"text": "hello", "intent": "greet"}`
@@ -89,7 +110,7 @@ func (j *jsonReader) readList(pairAllowed bool) error {
 	case len(loose) == 2 && pairAllowed:
 		return j.add(nlu.Example{Text: loose[0].Text, Intent: loose[1].Text, Source: at})
 	case !j.opts.Unlabelled || j.StackDepth() > 0:
-		return notData{at.Problemf(wantExample + `, or ["hello", "greet"]`)}
+		return j.goOn(notData{at.Problemf(wantExample + `, or ["hello", "greet"]`)})
 	}
 	for _, example := range loose {
 		if err := j.add(example); err != nil {
@@ -113,15 +134,18 @@ func (j *jsonReader) readObject(top bool) error {
 	}
 	if i := j.columns[textColumn]; i >= 0 {
 		if text, ok := scalarText(members[i].raw); ok {
-			return j.addObject(nlu.Example{Text: text, Source: at}, members)
+			return j.goOn(j.addObject(nlu.Example{Text: text, Source: at}, members))
 		}
 	}
 	if top {
+		if slices.Contains(j.names, "rasa_nlu_data") {
+			return olderRasa(at.File, "JSON", 3)
+		}
 		if found, err := j.readNamedLists(members); found {
 			return err
 		}
 	}
-	return notData{at.Problemf(`found no text under the keys %.40q; call it "text", or name it with --text-column`, j.names[:min(len(j.names), 12)])}
+	return j.goOn(notData{at.Problemf(`found no text under the keys %.40q; call it "text", or name it with --text-column`, j.names[:min(len(j.names), 12)])})
 }
 
 // readNamedLists reads the one list of examples in an object, or picks among several.
@@ -134,8 +158,8 @@ func (j *jsonReader) readNamedLists(members []member) (found bool, err error) {
 	for _, m := range members {
 		names = append(names, m.name)
 	}
-	if len(names) > 1 && (len(j.opts.Splits) > 0 || slices.ContainsFunc(names, func(name string) bool { return splitKind(name) != "" })) {
-		if names, err = j.pickSplits(nlu.Source{File: j.start.File}, names); err != nil {
+	if len(names) > 1 && (len(j.opts.Splits) > 0 || slices.ContainsFunc(names, isBareSplit) || len(splitsAmong(names)) > 0) {
+		if names, err = j.pickSplits(nlu.Source{File: j.start.File}, names, nil); err != nil {
 			return true, err
 		}
 	} else if len(names) != 1 || j.columns[entitiesColumn] >= 0 {
@@ -173,10 +197,18 @@ func (j *jsonReader) addObject(example nlu.Example, members []member) (err error
 		if !ok && j.verbatim {
 			example.Fields = append(example.Fields, nlu.Field{Name: m.name, Value: decodeValue(m.raw)})
 		} else if !ok {
-			return m.at.Problemf("%q is not the name of an intent; if it holds entities, pass --entities-column %s", m.name, m.name)
+			return notAnIntent(m, example)
 		}
 	}
 	return j.add(example)
+}
+
+// notAnIntent points to --entities-column only where that would read the value.
+func notAnIntent(m member, example nlu.Example) error {
+	if _, err := new(reader).decodeEntities(m.raw, &example); err == nil {
+		return m.at.Problemf("%q is not the name of an intent; if it holds entities, pass --entities-column %s", m.name, m.name)
+	}
+	return m.at.Problemf("%q holds neither an intent nor entities in a layout that is read; rewrite it as a name, or as %s", m.name, entityLayouts)
 }
 
 // scalarText is a string's content, a number or truth value as written, or "" for null.

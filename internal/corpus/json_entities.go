@@ -30,6 +30,8 @@ type listedEntity struct {
 	Value jsontext.Value `json:"value"`
 }
 
+const entityLayouts = `JSON such as [{"start": 7, "end": 11, "entity": "city"}] or {"city": "Oslo"}`
+
 // decodeEntities reads a list of objects or of [start, end, type], or an object
 // that gives each type its text.
 func (r *reader) decodeEntities(raw jsontext.Value, example *nlu.Example) ([]nlu.Entity, error) {
@@ -43,7 +45,7 @@ func (r *reader) decodeEntities(raw jsontext.Value, example *nlu.Example) ([]nlu
 	if !ok && r.verbatim {
 		r.mended.note(example.Source, "passed over entities that cannot be read")
 	} else if !ok {
-		return nil, example.Source.Problemf(`cannot read the entities %.80s; write JSON such as [{"start": 7, "end": 11, "entity": "city"}] or {"city": "Oslo"}`, strings.Join(strings.Fields(string(raw)), " "))
+		return nil, example.Source.Problemf(`cannot read the entities %.80s; write %s`, strings.Join(strings.Fields(string(raw)), " "), entityLayouts)
 	}
 	return entities, nil
 }

@@ -81,8 +81,10 @@ func parseAnnotation(rest string) (entities []nlu.Entity, size int, err error) {
 	switch inner := rest[1 : size-1]; rest[0] {
 	case '(':
 		name, value, hasValue := strings.Cut(inner, ":")
-		// A value that starts with two slashes makes it a Markdown link.
-		if strings.TrimSpace(name) == "" || hasValue && (value == "" || strings.HasPrefix(value, "//")) {
+		// A value that starts with two slashes makes it a Markdown link, and a
+		// bracket in the name shows that the parenthesis closes the next entity.
+		if strings.TrimSpace(name) == "" || strings.Contains(name, "[") || strings.Contains(value, "](") ||
+			hasValue && (value == "" || strings.HasPrefix(value, "//")) {
 			return nil, 0, nil
 		}
 		entity := nlu.Entity{Type: name}
@@ -152,7 +154,7 @@ func sameEntity(a, b nlu.Entity) bool {
 }
 
 func writeAnnotation(entities []nlu.Entity) string {
-	if e := entities[0]; len(entities) == 1 && e.Value == nil && e.Role == "" && e.Group == "" && !strings.ContainsAny(e.Type, ":)") {
+	if e := entities[0]; len(entities) == 1 && e.Value == nil && e.Role == "" && e.Group == "" && !strings.ContainsAny(e.Type, ":)[") {
 		return "(" + e.Type + ")"
 	}
 	var objects []string

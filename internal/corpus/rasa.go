@@ -17,6 +17,16 @@ const rasaVersion = "3.1"
 
 func looksLikeRasa(head string, _ *Options) bool { return hasTopKey(head, "nlu") }
 
+// looksLikeRasaMarkdown finds the headings of the format that came before YAML.
+func looksLikeRasaMarkdown(head string) bool {
+	return hasTopKey(head, "## intent", "## synonym", "## regex", "## lookup")
+}
+
+// olderRasa refuses one of Rasa's older formats, which that version of Rasa converts.
+func olderRasa(file, format string, version int) notData {
+	return notData{nlu.Source{File: file}.Problemf(`Rasa's older %s format is not read; make YAML of it with "rasa data convert nlu -f yaml" in Rasa %d`, format, version)}
+}
+
 // rasaFile reads one YAML file of a Rasa project: NLU data, a domain, or both.
 type rasaFile struct {
 	*reader
@@ -89,7 +99,7 @@ func (f rasaFile) readItems(list *yaml.Node) error {
 		return f.at(list).Problemf(`"nlu:" must hold a list; start each item with a dash, as in "- intent: greet"`)
 	}
 	for item := range items(list) {
-		if err := f.readItem(item); err != nil {
+		if err := f.goOn(f.readItem(item)); err != nil {
 			return err
 		}
 	}
@@ -175,7 +185,7 @@ func (f rasaFile) eachBlockLine(block *yaml.Node, visit func(line string, at nlu
 		case text == "":
 			f.warn(at.Problemf("skipped an example that has no text"))
 		default:
-			if err := visit(text, at); err != nil {
+			if err := f.goOn(visit(text, at)); err != nil {
 				return err
 			}
 		}
@@ -200,6 +210,7 @@ func (f rasaFile) readIntent(name string, at nlu.Source, examples, intentMetadat
 		if example.Text, example.Entities, err = parseMarkup(marked); err != nil {
 			return at.Problemf("%v", err)
 		}
+		f.warnOfNearMiss(&example)
 		if shared != nil || own != nil {
 			example.Metadata = map[string]any{"intent": shared, "example": own}
 			maps.DeleteFunc(example.Metadata, func(_ string, value any) bool { return value == nil })
@@ -210,25 +221,30 @@ func (f rasaFile) readIntent(name string, at nlu.Source, examples, intentMetadat
 		return f.eachBlockLine(examples, func(line string, at nlu.Source) error { return add(line, at, nil) })
 	}
 	for item := range items(examples) {
-		values, err := f.keyed(item, "text", "metadata")
-		if err != nil {
-			return err
-		}
-		text := values["text"]
-		if text == nil || text.Kind != yaml.ScalarNode {
-			return f.at(item).Problemf(`write "examples: |" above a block of examples, or start each one with "- text:"`)
-		}
-		own, err := f.plainValue(values["metadata"])
-		if err != nil {
-			return err
-		}
-		at := f.at(text)
-		if text.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
-			at.Line++
-		}
-		if err := add(strings.TrimSpace(text.Value), at, own); err != nil {
+		if err := f.goOn(f.readListedExample(item, add)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readListedExample reads an example that is a mapping of its text and metadata.
+func (f rasaFile) readListedExample(item *yaml.Node, add func(marked string, at nlu.Source, metadata any) error) error {
+	values, err := f.keyed(item, "text", "metadata")
+	if err != nil {
+		return err
+	}
+	text := values["text"]
+	if text == nil || text.Kind != yaml.ScalarNode {
+		return f.at(item).Problemf(`write "examples: |" above a block of examples, or start each one with "- text:"`)
+	}
+	metadata, err := f.plainValue(values["metadata"])
+	if err != nil {
+		return err
+	}
+	at := f.at(text)
+	if text.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		at.Line++
+	}
+	return add(strings.TrimSpace(text.Value), at, metadata)
 }

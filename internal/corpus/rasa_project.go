@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 const responsePrefix = "utter_"
@@ -27,17 +28,16 @@ func isYAML(e *entry) bool { return formatOf(e.path).name == formatRasa }
 
 // readRasaProject reads all that is under data/, and any other YAML that holds NLU data or a domain.
 func (r *reader) readRasaProject(project *entry) error {
+	if data := project.child("data"); data != nil && data.isFolder {
+		// A folder that cannot be listed fails in the walk.
+		children, _ := data.list()
+		r.warnOfHeldOut(children)
+	}
 	skip := func(e *entry) bool {
 		if e.parent != project {
-			if e.parent.parent == project && e.parent.name() == "data" {
-				r.warnIfHeldOut(e)
-			}
-			return isPaperwork(e)
+			return r.skipPaperwork(e)
 		}
-		if e.isFolder {
-			return slices.Contains([]string{"models", "tests", "results", "train_test_split"}, e.name())
-		}
-		return slices.ContainsFunc([]string{"config", "credentials", "endpoints"}, func(name string) bool { return strings.HasPrefix(e.name(), name) })
+		return e.isFolder && slices.Contains([]string{"models", "tests", "results", "train_test_split"}, e.name())
 	}
 	return project.walk(skip, func(e *entry) error {
 		top := e
@@ -50,6 +50,8 @@ func (r *reader) readRasaProject(project *entry) error {
 			if wanted, err := r.holdsRasaKeys(e); err != nil || !wanted && !isData {
 				return err
 			}
+		case textfile.Ext(e.path) == ".md" && isData && looksLikeRasaMarkdown(r.headOf(e)):
+			return r.skipIfNotData(olderRasa(e.path, "Markdown", 2))
 		case formatOf(e.path).name == "" && isData:
 			r.warn(e.whole().Problemf("skipped, as its name is not that of a data file"))
 			return nil
@@ -70,8 +72,11 @@ func (r *reader) holdsRasaKeys(e *entry) (bool, error) {
 		return false, err
 	}
 	defer in.raw.Close()
-	content, err := io.ReadAll(in.text)
-	return hasTopKey(string(content), "nlu", "responses", "entities", "intents", "slots"), err
+	raw, err := io.ReadAll(in.text)
+	content := string(raw)
+	// In endpoints.yml, "nlu:" holds the address of a server.
+	isAddress := strings.Contains(content, "url:") && !strings.Contains(content, "examples:")
+	return hasTopKey(content, "nlu") && !isAddress || hasTopKey(content, "responses", "entities", "intents", "slots"), err
 }
 
 // readDomain notes that there is a domain, and its entities.

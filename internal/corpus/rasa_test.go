@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -21,7 +22,7 @@ func TestRasaMarkup(t *testing.T) {
 		`[Ist](city:Istanbul) [Oslo](city:Oslo)`:                      `Ist Oslo <city 0 3 "Istanbul"//> <city 4 8>`,
 		`[two]{"entity": "n", "value": 2, "role": "r", "group": "1"}`: `two <n 0 3 "2"/r/1>`,
 		`[x][{"entity": "a"}, {"entity": "b"}] y`:                     `x y <a 0 1> <b 0 1>`,
-		`"a" # [b] (c) [](d) [e][1] [f]() [g](h:) [i`:                 `"a" # [b] (c) [](d) [e][1] [f]() [g](h:) [i`,
+		`"a" # [b] (c d) [1] (2004) [e][1] [f]() [g](http://h) [i`:    `"a" # [b] (c d) [1] (2004) [e][1] [f]() [g](http://h) [i`,
 		`[a [b](c)`:                             `a [b <c 0 4>`,
 		`caf\u00e9 \ud83d\ude00 [x](y) \\u00e9`: `café 😀 x \\u00e9 <y 7 8>`,
 		`é caf\u00e9 ${HOME}`:                   `é caf\u00e9 ${HOME}`,
@@ -33,6 +34,22 @@ func TestRasaMarkup(t *testing.T) {
 	}
 	runReadCases(t, append(cases, readCase{name: "quoted name", files: rasaExample(`paint it [red]("colour")`),
 		want: []string{"4 no: paint it red <colour 9 12>"}, warnings: []string{`a.yml:4: the entity name "colour" was read as colour`}}))
+}
+
+func TestNearMisses(t *testing.T) {
+	var cases []readCase
+	for _, miss := range []string{
+		`[Rome](city`, `[Bern]{"entity":"city"`, `[Oslo] (city)`, `[北京]（city）`, `【上海】(city)`, `［上海］（城市）`,
+		`[Oslo] {"entity": "city"}`, `[Ist] (city:Istanbul)`, `[Rome(city)`, `[Rome](city]`, `](city)`,
+	} {
+		cases = append(cases, readCase{name: miss, files: rasaExample("to " + miss), want: []string{"4 no: to " + miss}, warnings: []string{"a.yml:4: kept " + miss + " as text; to mark"}})
+	}
+	document := "[sic] (again) " + strings.Repeat("word ", 100) + "end"
+	runReadCases(t, append(cases,
+		readCase{name: "before a good one", files: rasaExample("[Rome](city to [Oslo](city)"),
+			want: []string{"4 no: [Rome](city to Oslo <city 15 19>"}, warnings: []string{"a.yml:4: kept [Rome](city as text"}},
+		readCase{name: "once a table", files: files{"a.csv": "text,intent\n" + document + ",x\n[a] (b),x\n[c](d,x\n"},
+			want: []string{"2 x: " + document, "3 x: [a] (b)", "4 x: [c](d"}, warnings: []string{"a.csv:3: kept brackets as text; " + nearMissRemedy + " (and 1 more like it)"}}))
 }
 
 func TestRasaFiles(t *testing.T) {
@@ -47,6 +64,9 @@ func TestRasaFiles(t *testing.T) {
 		{name: "two slashes", files: files{"a.yml": "nlu:\n- intent: a/b/c\n  examples: '- x'\n"}, failure: "a.yml:2: the intent a/b/c"},
 		{name: "tab", files: files{"a.yml": "nlu:\n- intent: a\n  examples: x\n@\n"}, failure: "a.yml:4: the YAML is not valid"},
 		{name: "looping alias", files: files{"a.yml": "nlu:\n- intent: a\n  metadata: &m [*m]\n  examples: '- x'\n"}, failure: "a.yml:3: the YAML is not valid"},
+		{name: "older JSON", files: files{"a.json": `{"rasa_nlu_data": {"common_examples": []}}`}, failure: "a.json: Rasa's older JSON format is not read"},
+		{name: "older Markdown", files: files{"a.md": "## intent:greet\n- hi\n"}, failure: "a.md: Rasa's older Markdown format is not read"},
+		{name: "older project", files: files{"p/config.yml": "pipeline: []", "p/data/nlu.md": "## intent:greet\n- hi\n"}, failure: "found no examples in p; p/data/nlu.md: skipped: Rasa's older Markdown"},
 		{name: "other YAML", files: files{"a.yml": "services: {}\n"}, failure: `a.yml:1: found no "nlu:" key`},
 	})
 }

@@ -22,11 +22,15 @@ type reader struct {
 	verbatim bool
 	// domain holds the entities of the Rasa domain, and is nil without one.
 	domain map[string]bool
-	// split reports whether any data held splits to pick from.
-	split bool
+	// choice is the last pick among splits, if the data held any.
+	choice splitChoice
+	// checking means that a row which cannot be read goes to faults, and the reading goes on.
+	checking bool
+	faults   []nlu.Problem
 
 	seen counts
-	// mended and bare belong to the file being read.
+	// before, mended and bare belong to the file being read.
+	before       counts
 	mended, bare tally
 }
 
@@ -40,6 +44,19 @@ func (r *reader) warn(warning nlu.Problem) {
 	if r.opts.Warn != nil {
 		r.opts.Warn(warning)
 	}
+}
+
+// goOn is given the outcome of reading one row. It returns what must end the reading.
+func (r *reader) goOn(err error) error {
+	if failed, ok := err.(notData); ok && r.seen != r.before {
+		// A file that has given examples is data, with a fault in it.
+		err = failed.Problem
+	}
+	if fault, ok := err.(nlu.Problem); ok && r.checking {
+		r.faults = append(r.faults, fault)
+		return nil
+	}
+	return err
 }
 
 func (r *reader) readPaths(paths []string) error {
@@ -79,16 +96,16 @@ func (r *reader) readEntry(e *entry) error {
 		return err
 	}
 	defer in.raw.Close()
+	r.before = r.seen
 	format, err := r.detect(in)
-	if err != nil {
-		return err
+	if err == nil {
+		err = format.read(r, in)
 	}
-	before := r.seen
-	if err := format.read(r, in); err != nil {
+	if err := r.goOn(err); err != nil {
 		return err
 	}
 	// Among texts that teach only entities, one without any is no mistake.
-	if r.seen.intents > before.intents || r.seen.entities == before.entities {
+	if r.seen.intents > r.before.intents || r.seen.entities == r.before.entities {
 		r.mended = append(r.mended, r.bare...)
 	}
 	for _, warning := range r.mended.problems() {
@@ -102,7 +119,7 @@ func (r *reader) readEntry(e *entry) error {
 func (r *reader) add(example nlu.Example) error {
 	at := example.Source
 	if len(example.Text) > nlu.MaxTextBytes {
-		return textTooLong(at)
+		return r.goOn(textTooLong(at))
 	}
 	if !r.verbatim && strings.TrimSpace(example.Text) == "" {
 		r.warn(at.Problemf("skipped an example that has no text"))
@@ -111,7 +128,7 @@ func (r *reader) add(example nlu.Example) error {
 	example.Intent = strings.TrimSpace(example.Intent)
 	example.ResponseKey = strings.TrimSpace(example.ResponseKey)
 	if err := r.tidyEntities(&example); err != nil {
-		return err
+		return r.goOn(err)
 	}
 	r.seen.examples++
 	if example.Intent != "" {

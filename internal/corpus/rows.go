@@ -47,23 +47,31 @@ func (r *reader) readRows(rows *table.Reader, file string) error {
 	}()
 	for {
 		row, err := rows.Next()
-		if err == io.EOF {
+		switch bad, isBad := err.(table.BadRow); {
+		case err == io.EOF:
 			return nil
-		} else if err != nil {
+		case isBad:
+			err = bad.Problem
+		case err != nil:
 			return err
+		default:
+			err = r.addRow(row.Cells, names, columns, nlu.Source{File: file, Line: row.Line})
 		}
-		at := nlu.Source{File: file, Line: row.Line}
-		if width := usedWidth(row.Cells); width > len(names) {
-			return at.Problemf("the row has %d cells and the first has %d; put double quotes around a cell that holds the separator", width, len(names))
-		}
-		example, err := r.rowExample(row.Cells, names, columns, at)
-		if err != nil {
-			return err
-		}
-		if err := r.add(example); err != nil {
+		if err := r.goOn(err); err != nil {
 			return err
 		}
 	}
+}
+
+func (r *reader) addRow(cells, names []string, columns layout, at nlu.Source) error {
+	if width := usedWidth(cells); width > len(names) {
+		return at.Problemf("the row has %d cells and the first has %d; put double quotes around a cell that holds the separator", width, len(names))
+	}
+	example, err := r.rowExample(cells, names, columns, at)
+	if err != nil {
+		return err
+	}
+	return r.add(example)
 }
 
 // usedWidth counts cells up to the last that is not blank.
@@ -153,6 +161,7 @@ func (r *reader) rowExample(cells, names []string, columns layout, at nlu.Source
 			r.warn(at.Problemf("kept the brackets as text: %v", err))
 		} else {
 			example.Text, example.Entities = text, entities
+			r.noteNearMiss(&example)
 		}
 	}
 	if raw := cell(metadataColumn); raw != "" {

@@ -69,12 +69,14 @@ func (r *reader) readSeq(in *input) error {
 			return files[0].At.Problemf("the line is blank, but not in %s; the files must match line for line", going.At.File)
 		}
 		example := nlu.Example{Text: row[0], Intent: row[2], Source: files[0].At}
+		var err error
 		if files[1] != nil {
-			if err := r.tagSeq(&example, strings.Fields(row[1]), files[1].At); err != nil {
-				return err
-			}
+			err = r.tagSeq(&example, strings.Fields(row[1]), files[1].At)
 		}
-		if err := r.add(example); err != nil {
+		if err == nil {
+			err = r.add(example)
+		}
+		if err := r.goOn(err); err != nil {
 			return err
 		}
 	}

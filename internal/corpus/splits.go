@@ -2,122 +2,62 @@ package corpus
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
-const (
-	splitTrain = "train"
-	splitAll   = "all"
-)
+// splitChoice is the splits that some data held, and those of them that were read.
+type splitChoice struct{ splits, picked []string }
 
-// splitWord is the kind of split that a whole word names, if any.
-func splitWord(word string) string {
-	switch strings.ToLower(word) {
-	case "train", "training":
-		return splitTrain
-	case "valid", "validation", "val", "dev", "devel":
-		return "valid"
-	case "test", "testing", "testa", "testb":
-		return "test"
+// alternative is what to pass to --split for a split that was not read, a validation split if there is one.
+func (c splitChoice) alternative() string {
+	rest := slices.DeleteFunc(slices.Clone(c.splits), func(name string) bool { return slices.Contains(c.picked, name) })
+	if valid := matchSplit(splitValid, rest); len(valid) > 0 {
+		rest = valid
 	}
-	return ""
+	if len(rest) == 0 {
+		return ""
+	}
+	if word, _ := cutSplitWord(rest[0]); slices.Equal(matchSplit(word, c.splits), rest[:1]) {
+		return word
+	}
+	return rest[0]
 }
 
-// splitKind is the kind of split that a name such as "oos_val" or "wnut17train" mentions last.
-func splitKind(name string) (kind string) {
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if k := splitWord(word); k != "" {
-			kind = k
-		}
-	}
-	return kind
-}
-
-// stem is a name without its extension, unless that names a split.
-func stem(e *entry) string {
-	name := e.name()
-	if ext := filepath.Ext(name); !e.isFolder && splitKind(ext) == "" {
-		return strings.TrimSuffix(name, ext)
-	}
-	return name
-}
-
-// holdsSplits reports whether a folder's members are splits of two kinds. Names
-// that merely mention one, as "book_train" does, must make up half the folder.
-func holdsSplits(children []*entry) bool {
-	exact, mentioned, count := map[string]bool{}, map[string]bool{}, 0
-	for _, child := range children {
-		if kind := splitKind(stem(child)); kind != "" {
-			count++
-			mentioned[kind] = true
-			if splitWord(stem(child)) != "" {
-				exact[kind] = true
-			}
-		}
-	}
-	return len(exact) > 1 || len(mentioned) > 1 && 2*count >= len(children)
-}
-
-// warnIfHeldOut speaks up when a lone test or validation set is read with its neighbours.
-func (r *reader) warnIfHeldOut(e *entry) {
-	if kind := splitWord(stem(e)); kind != "" && kind != splitTrain && len(e.parent.children) > 1 {
-		r.warn(e.whole().Problemf("this looks like held-out data, and was read with the rest of its folder; name the files you mean"))
-	}
-}
-
-func (r *reader) readSplits(folder *entry, children []*entry) error {
-	var names []string
-	for _, child := range children {
-		if !slices.Contains(names, stem(child)) {
-			names = append(names, stem(child))
-		}
-	}
-	picked, err := r.pickSplits(folder.whole(), names)
-	if err != nil {
-		return err
-	}
-	for _, child := range children {
-		if slices.Contains(picked, stem(child)) {
-			if err := r.readEntry(child); err != nil {
-				return err
-			}
-		} else if slices.Contains(r.opts.Splits, splitAll) {
-			r.warn(child.whole().Problemf("skipped, as its name is not that of a split; add it with --split %s", stem(child)))
-		}
-	}
-	return nil
-}
-
-// pickSplits chooses among the named parts of some data. It never takes them all unasked.
-func (r *reader) pickSplits(at nlu.Source, names []string) ([]string, error) {
-	r.split = true
-	listed := strings.Join(names, ", ")
-	wanted := r.opts.Splits
-	if len(wanted) == 0 {
-		var picked []string
+// pickSplits chooses among the splits of some data, and never takes them all unasked.
+// The extras are parts that are in no split, which only their names or "all" pick.
+func (r *reader) pickSplits(at nlu.Source, splits, extras []string) (picked []string, err error) {
+	names, listed := slices.Concat(splits, extras), strings.Join(splits, ", ")
+	if r.wantsAll() {
+		picked = names
+	} else if len(r.opts.Splits) == 0 {
 		if r.opts.DefaultSplit != "" {
-			picked = matchSplit(r.opts.DefaultSplit, names)
+			picked = matchSplit(r.opts.DefaultSplit, splits)
 		}
 		if len(picked) != 1 {
 			return nil, at.Problemf("this holds several splits (%s); pick with --split, or pass --split all", listed)
 		}
 		r.warn(at.Problemf("this holds several splits (%s), and only %s was read; --split picks others", listed, picked[0]))
-		return picked, nil
-	}
-	var picked []string
-	for _, want := range wanted {
-		matches := matchSplit(want, names)
-		if len(matches) == 0 || len(matches) > 1 && want != splitAll {
-			return nil, at.Problemf("--split %s does not name one split here; use some of %s", want, listed)
+	} else {
+		for _, want := range r.opts.Splits {
+			matches := matchSplit(want, splits)
+			if i := slices.Index(extras, strings.ToLower(want)); i >= 0 {
+				matches = extras[i : i+1]
+			}
+			if len(matches) != 1 {
+				return nil, at.Problemf("--split %s does not name one split here; use some of %s", want, strings.Join(names, ", "))
+			}
+			picked = append(picked, matches[0])
 		}
-		picked = append(picked, matches...)
 	}
+	r.choice = splitChoice{splits, picked}
 	return picked, nil
+}
+
+func (r *reader) wantsAll() bool {
+	return slices.ContainsFunc(r.opts.Splits, func(want string) bool { return strings.EqualFold(want, splitAll) })
 }
 
 // matchSplit returns the names that best answer to want: "val" answers to
@@ -128,7 +68,6 @@ func matchSplit(want string, names []string) []string {
 		func(name string) bool { return strings.EqualFold(name, want) },
 		func(name string) bool { return kind != "" && splitWord(name) == kind },
 		func(name string) bool { return kind != "" && splitKind(name) == kind },
-		func(name string) bool { return want == splitAll && splitKind(name) != "" },
 	} {
 		if matches := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !answers(name) }); len(matches) > 0 {
 			return matches
@@ -152,7 +91,7 @@ func rowSplit(example *nlu.Example) string {
 // wantsRow applies Splits to one row of a stream.
 func (r *reader) wantsRow(example *nlu.Example) bool {
 	name := rowSplit(example)
-	return name == "" || slices.ContainsFunc(r.opts.Splits, func(want string) bool {
+	return name == "" || r.wantsAll() || slices.ContainsFunc(r.opts.Splits, func(want string) bool {
 		return matchSplit(want, []string{name}) != nil
 	})
 }
@@ -168,12 +107,12 @@ func (r *reader) pickRows() error {
 		}
 	}
 	if len(names) < 2 {
-		if len(r.opts.Splits) > 0 && !r.split {
+		if len(r.opts.Splits) > 0 && r.choice.splits == nil && !r.wantsAll() {
 			r.warn(at.Problemf("--split had no effect, as the data is not divided into splits"))
 		}
 		return nil
 	}
-	picked, err := r.pickSplits(at, names)
+	picked, err := r.pickSplits(at, names, nil)
 	r.data.Examples = slices.DeleteFunc(r.data.Examples, func(example nlu.Example) bool {
 		name := rowSplit(&example)
 		return name != "" && !slices.Contains(picked, name)

@@ -47,6 +47,14 @@ func NewTextReader(text io.Reader, name string, opts Options) (*Reader, error) {
 	}
 
 	r := newReader(name, sample, opts, rows.next)
+	rows.doubt = func(at nlu.Source, last int) error {
+		const cause = "a double quote joins lines %d to %d into one row, though they look like rows of their own; "
+		if rows.separator == '\t' {
+			return BadRow{at.Problemf(cause+"remove it or, if they are one row, put quotes around each of its cells", at.Line, last)}
+		}
+		r.Warnings = append(r.Warnings, at.Problemf(cause+"if they are, remove it", at.Line, last))
+		return nil
+	}
 	if len(r.Header.Cells) == 1 {
 		// With one column nothing separates, so commas need no quotes.
 		rows.separator = '\n'
@@ -82,6 +90,8 @@ type splitter struct {
 	// ahead holds the lines after line that have been read from lines, which may be nil.
 	ahead []string
 	lines *textfile.Lines
+	// doubt, if set, judges a row that a pair of stray quotes may have made out of several.
+	doubt func(at nlu.Source, lastLine int) error
 }
 
 // peek returns a line that is yet to be split: 0 is the next.
@@ -114,6 +124,9 @@ func (s *splitter) next() (Row, error) {
 		return Row{}, s.orFailure(io.EOF)
 	}
 	s.skip(1)
+	first := rest
+	var joined []string
+	unquoted := 0
 	separator := string(s.separator)
 	row := Row{Line: s.line, Cells: make([]string, 0, strings.Count(rest, separator)+1)}
 	for more := true; more; {
@@ -127,22 +140,51 @@ func (s *splitter) next() (Row, error) {
 			var after string
 			var lines int
 			if cell, after, lines, quoted = s.unquote(start[1:]); quoted {
+				joined = append(joined, s.ahead[:lines]...)
 				s.skip(lines)
 				rest, more = strings.CutPrefix(after, separator)
 			} else if lines > 0 && s.separator != '\t' {
 				at := nlu.Source{File: s.name, Line: s.line}
-				return Row{}, s.orFailure(at.Problemf(`a cell opens with a double quote that is not closed; close it, and write "" for a quote inside it`))
+				return Row{}, s.orFailure(BadRow{at.Problemf(`a cell opens with a double quote that is not closed; close it, and write "" for a quote inside it`)})
 			}
 		}
 		if !quoted {
 			cell, rest, more = strings.Cut(rest, separator)
+			unquoted++
 		}
 		if strings.HasPrefix(cell, "'") && startsFormula(cell) {
 			cell = cell[1:]
 		}
 		row.Cells = append(row.Cells, cell)
 	}
+	// Quotes around each of several cells are no accident.
+	deliberate := unquoted == 0 && len(row.Cells) > 1
+	if len(joined) > 0 && !deliberate && s.doubt != nil && s.lookLikeRows(first, joined, len(row.Cells)) {
+		return row, s.doubt(nlu.Source{File: s.name, Line: row.Line}, s.line)
+	}
 	return row, nil
+}
+
+// lookLikeRows reports whether, with quotes taken as text, the first line of a row of
+// so many cells is a whole row by itself, and most of its lines are as wide.
+func (s *splitter) lookLikeRows(first string, others []string, cells int) bool {
+	separator := string(s.separator)
+	width := func(line string) int {
+		// A comma before a space or a line break is punctuation.
+		if s.separator != '\t' && (strings.HasSuffix(line, separator) || !s.padded && strings.Contains(line, separator+" ")) {
+			return 0
+		}
+		return strings.Count(line, separator) + 1
+	}
+	whole, lead := width(first), 1
+	for _, line := range others {
+		if width(line) == whole {
+			lead++
+		} else if strings.TrimSpace(line) != "" {
+			lead--
+		}
+	}
+	return whole >= max(2, cells) && lead > 0
 }
 
 // unquote reads on from an opening quote. It returns the cell, what follows it,

@@ -29,13 +29,16 @@ type Row struct {
 	Cells []string
 }
 
+// BadRow is the error for a row that cannot be read. The rows after it still can.
+type BadRow struct{ nlu.Problem }
+
 // Reader yields the rows of a table, without the blank ones.
 type Reader struct {
 	// Header holds the trimmed column names. It has no cells if no row scored.
 	Header Row
 	// Sample holds the first rows of a table that has no header.
 	Sample []Row
-	// Warnings names what was passed over: a title, a repeated header, other sheets.
+	// Warnings names what was passed over or is in doubt: a title, a repeated header, other sheets.
 	Warnings []nlu.Problem
 
 	name string
@@ -56,7 +59,7 @@ func (r *Reader) Next() (Row, error) {
 		case width == 0:
 			return row, nil
 		case len(row.Cells) > width && filled(row.Cells[width:]) > 0:
-			return Row{}, at.Problemf("the row has %d cells and the header %d; put double quotes around a cell that holds the separator", len(row.Cells), width)
+			return Row{}, BadRow{at.Problemf("the row has %d cells and the header %d; put double quotes around a cell that holds the separator", len(row.Cells), width)}
 		}
 		row.Cells = append(row.Cells, make([]string, max(0, width-len(row.Cells)))...)[:width]
 		// Files that were joined end to end repeat their header.

@@ -81,6 +81,37 @@ func TestTextRows(t *testing.T) {
 	}
 }
 
+func TestStrayQuotes(t *testing.T) {
+	const doubt = "f:2: a double quote joins lines 2 to 4 into one row"
+	for _, content := range []string{
+		"a\tb\n\"hello\tgreet\nhi\tgreet\n12 inch\"\tbye\nok\tok\n",
+		"a\tb\ngreet\t\"hello\n\nbye\t12 inch\"\n",
+		"a\tb\n\"hello\tgreet\nhi\nbye\t12 inch\"\n",
+		"ok\tok\n\"hello\tgreet\nhi\tgreet\n12 inch\"\tbye\n",
+	} {
+		if _, _, err := readAll([]byte(content), TSV, known); err == nil || !strings.HasPrefix(err.Error(), doubt) {
+			t.Errorf("%q: got %v", content, err)
+		}
+		r, _, err := readAll([]byte(strings.ReplaceAll(content, "\t", ",")), CSV, known)
+		if err != nil || len(r.Warnings) != 1 || !strings.HasPrefix(r.Warnings[0].Error(), doubt) {
+			t.Errorf("%q with commas: got %v, %v", content, r.Warnings, err)
+		}
+	}
+	for content, want := range map[string]Row{
+		"a\tb\n\"x\ny\"\tz":        row(2, "x\ny", "z"),
+		"a\tb\nz\t\"x\ny\"":        row(2, "z", "x\ny"),
+		"a\tb\n\"x\tu\ny\"\t\"z\"": row(2, "x\tu\ny", "z"),
+		"a,b,c\n1,\"x\ny\",z":      row(2, "1", "x\ny", "z"),
+		"a,b\n\"Hi,\nhelp me\",z":  row(2, "Hi,\nhelp me", "z"),
+		"a,b\n\"Hi, you\nhelp\",z": row(2, "Hi, you\nhelp", "z"),
+		"a,b\n\"\nwhere is it\",z": row(2, "\nwhere is it", "z"),
+	} {
+		if r, got, err := readAll([]byte(content), CSV, known); err != nil || r.Warnings != nil || !reflect.DeepEqual(got, []Row{want}) {
+			t.Errorf("%q: got %#v, %v, %v", content, got, r.Warnings, err)
+		}
+	}
+}
+
 func TestSheet(t *testing.T) {
 	book := excelize.NewFile()
 	book.SetCellValue("Sheet1", "A1", "How to fill this in")
@@ -141,8 +172,8 @@ func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		format := rapid.SampledFrom([]string{CSV, TSV, XLSX}).Draw(t, "format")
 		first, second := strings.Join(rapid.SliceOf(piece).Draw(t, "first"), ""), strings.Join(rapid.SliceOf(piece).Draw(t, "second"), "")
-		_, got, err := readAll(write(t, format, []any{"a", "b", "c"}, []any{first, "x", second}), format, known)
-		if err != nil || !reflect.DeepEqual(got, []Row{row(2, first, "x", second)}) {
+		r, got, err := readAll(write(t, format, []any{"a", "b", "c"}, []any{first, "x", second}), format, known)
+		if err != nil || r.Warnings != nil || !reflect.DeepEqual(got, []Row{row(2, first, "x", second)}) {
 			t.Fatalf("got %#v, %v", got, err)
 		}
 	})

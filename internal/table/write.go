@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -30,7 +31,7 @@ func NewWriter(w io.Writer, format string) (Writer, error) {
 		}
 		// Without a byte order mark Excel takes UTF-8 for the local code page.
 		_, err := io.WriteString(w, "\uFEFF")
-		return &textWriter{rows: rows}, err
+		return &textWriter{out: w, rows: rows}, err
 	case XLSX:
 		book := excelize.NewFile()
 		sheet, err := book.NewStreamWriter(book.GetSheetName(0))
@@ -40,6 +41,7 @@ func NewWriter(w io.Writer, format string) (Writer, error) {
 }
 
 type textWriter struct {
+	out    io.Writer
 	rows   *csv.Writer
 	record []string
 }
@@ -56,7 +58,24 @@ func (t *textWriter) Write(cells ...any) error {
 		}
 		t.record = append(t.record, text)
 	}
+	separator := string(t.rows.Comma)
+	if slices.ContainsFunc(t.record, func(cell string) bool { return strings.Contains(cell, "\n") }) &&
+		slices.ContainsFunc(t.record, func(cell string) bool { return strings.Contains(cell, separator) }) {
+		return t.writeQuoted(separator)
+	}
 	return t.rows.Write(t.record)
+}
+
+// writeQuoted quotes every cell, which encoding/csv cannot, so that the row's lines are not taken for rows.
+func (t *textWriter) writeQuoted(separator string) error {
+	for i, cell := range t.record {
+		t.record[i] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	}
+	if t.rows.Flush(); t.rows.Error() != nil {
+		return t.rows.Error()
+	}
+	_, err := fmt.Fprintln(t.out, strings.Join(t.record, separator))
+	return err
 }
 
 func (t *textWriter) Close() error {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
+	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/table"
 	"github.com/niyet-nlu/niyet/internal/textfile"
 )
@@ -42,8 +41,7 @@ func checkReplaceable(path string) error {
 		return textfile.CannotRead(path, err)
 	}
 	defer file.Close()
-	head, _ := bufio.NewReader(file).Peek(256)
-	if bytes.HasPrefix(head, []byte("PK")) && bytes.Contains(head, []byte(`"format":"niyet"`)) {
+	if bundle.Resembles(file) {
 		return nil
 	}
 	return misusef("%s is not a model and would be overwritten; name another output, such as -o model.niyet, or delete it first", path)

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 )
@@ -55,8 +56,8 @@ func (w *Writer) add(name string, fill func(io.Writer) error) {
 	if w.err != nil {
 		return
 	}
-	// A fixed date, 1980-01-01, keeps the bytes the same from run to run.
-	member, err := w.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, ModifiedDate: 1<<5 | 1})
+	// A fixed date keeps the bytes the same from run to run.
+	member, err := w.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
 	if err == nil {
 		err = fill(member)
 	}
@@ -127,6 +128,12 @@ func Read(path string, model any, load func(*Reader)) error {
 	return nil
 }
 
+// Resembles reports whether a file starts as a model does, even if the rest is cut off or damaged.
+func Resembles(file io.Reader) bool {
+	head, _ := io.ReadAll(io.LimitReader(file, 256))
+	return bytes.HasPrefix(head, []byte("PK")) && bytes.Contains(head, []byte(`"format":"niyet"`))
+}
+
 // Fail records err, unless it is nil or another came first.
 func (r *Reader) Fail(err error) {
 	if r.err == nil {
@@ -140,11 +147,6 @@ func (r *Reader) Require(ok bool, name string) bool {
 		r.Fail(fmt.Errorf("%s does not fit the rest of the model", name))
 	}
 	return r.err == nil
-}
-
-// Has reports whether the file has a member of this name.
-func (r *Reader) Has(name string) bool {
-	return slices.ContainsFunc(r.zip.File, func(f *zip.File) bool { return f.Name == name })
 }
 
 // JSON decodes a member into value. Numbers in untyped places become json.Number.

@@ -68,6 +68,15 @@ func (e *Example) Label() string {
 	return e.Intent + "/" + e.ResponseKey
 }
 
+// FamilyKey is the metadata that names what an example was made from: a template, or the text that it rewrites.
+const FamilyKey = "family"
+
+// Family is shared by examples that must stay on one side of any split. It is "" for an example that stands alone.
+func (e *Example) Family() string {
+	family, _ := e.Metadata[FamilyKey].(string)
+	return family
+}
+
 // Field is one named cell of a row.
 type Field struct {
 	Name  string
@@ -128,6 +137,8 @@ type Dataset struct {
 	Synonyms []Synonym
 	// Responses holds the variations of each retrieval response, by a name such as "utter_faq/baggage".
 	Responses map[string][]map[string]any
+	// Project is the path of a niyet.yaml, whose questions training turns into more examples.
+	Project string
 	// Warnings names what was skipped or mended while reading.
 	Warnings []Problem
 }

@@ -1,0 +1,318 @@
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/textfile"
+)
+
+// GraphFile is a file or folder of graph data. Only Path is required.
+type GraphFile struct {
+	Path     string
+	Source   nlu.Source
+	Encoding string
+	Sheet    string
+	// Triples says that a table without a header holds triples.
+	Triples bool
+	// Backslash says that a backslash escapes quotes and line ends, as in MySQL's exports.
+	Backslash bool
+	// Decimal is ".", "," or, if numbers must be unambiguous, "".
+	Decimal     string
+	SkipBadRows bool
+	// Dangling is "skip", "create" or, to fail at an edge whose end is no node, "".
+	Dangling string
+	// Split holds the separators of the columns whose cells list several values.
+	Split map[string][]string
+	// Drop holds what is no value, by column. The column "" stands for all.
+	Drop map[string][]string
+	// Label and Type stand in for the :LABEL and :TYPE columns of an import table.
+	Label, Type string
+	// Nodes and Edges map an ordinary table.
+	Nodes []NodeMapping
+	Edges []EdgeMapping
+}
+
+// Mapped reports whether the file is an ordinary table with a mapping.
+func (f *GraphFile) Mapped() bool { return len(f.Nodes)+len(f.Edges) > 0 }
+
+// NodeMapping makes a node of each row, as in "Movie: [mid, title as name, rating:float]".
+type NodeMapping struct {
+	Label string
+	// Key holds the columns that identify the node.
+	Key, Properties []ColumnMapping
+	Source          nlu.Source
+}
+
+// EdgeMapping makes edges of each row, as in "Person(pid) -ACTED_IN-> Movie(mid): [role]".
+type EdgeMapping struct {
+	From, To EndMapping
+	// Either Type or TypeColumn is set.
+	Type, TypeColumn string
+	Properties       []ColumnMapping
+	Source           nlu.Source
+}
+
+// EndMapping is the node that Column names or, without one, the row's own node of this label.
+type EndMapping struct{ Label, Column string }
+
+// ColumnMapping makes a property of a column. An empty Type means text.
+type ColumnMapping struct{ Column, Property, Type string }
+
+// graphItem is a node of niyet.yaml under graph.files.
+type graphItem struct {
+	*yaml.Node
+	file string
+}
+
+func (g graphItem) at() nlu.Source { return nlu.Source{File: g.file, Line: g.Line} }
+
+func (g graphItem) child(node *yaml.Node) graphItem {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	return graphItem{node, g.file}
+}
+
+// list returns the items of a list. Anything else is a list of one.
+func (g graphItem) list() (items []graphItem) {
+	if g.Kind != yaml.SequenceNode {
+		return []graphItem{g}
+	}
+	for _, node := range g.Content {
+		items = append(items, g.child(node))
+	}
+	return items
+}
+
+// each visits the pairs of a map, and says what was expected of anything else.
+func (g graphItem) each(example string, visit func(key, value graphItem) error) error {
+	if g.Kind != yaml.MappingNode {
+		return g.at().Problemf("expected something like %s", example)
+	}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(g.Content, 2) {
+		key := g.child(pair[0])
+		if seen[key.Value] {
+			return key.at().Problemf("%q is given twice; keep one", key.Value)
+		}
+		seen[key.Value] = true
+		if err := visit(key, g.child(pair[1])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g graphItem) text() (string, error) {
+	if g.Kind != yaml.ScalarNode || g.Value == "" {
+		return "", g.at().Problemf("expected one value here; put quotes around a value that holds a comma, a colon or brackets")
+	}
+	return g.Value, nil
+}
+
+func (g graphItem) oneOf(choices ...string) (string, error) {
+	if !slices.Contains(choices, g.Value) {
+		return "", g.at().Problemf("expected one of: '%s'", strings.Join(choices, "', '"))
+	}
+	return g.Value, nil
+}
+
+func (g graphItem) is(only string) (bool, error) {
+	_, err := g.oneOf(only)
+	return err == nil, err
+}
+
+// readGraphFile reads an item of graph.files in the niyet.yaml at file.
+func readGraphFile(file string, node *yaml.Node) (GraphFile, error) {
+	item := graphItem{file: file}.child(node)
+	f := GraphFile{Source: item.at(), Split: map[string][]string{}, Drop: map[string][]string{}}
+	var err error
+	if item.Kind == yaml.ScalarNode {
+		f.Path, err = item.text()
+	} else {
+		err = item.each("graph/ or {path: people.csv, nodes: {Person: [name, age:int]}}", f.set)
+	}
+	switch {
+	case err != nil:
+		return f, err
+	case f.Path == "":
+		return f, f.Source.Problemf("this graph file has no path; add one, as in path: people.csv")
+	case f.Mapped() && (f.Triples || f.Label != "" || f.Type != ""):
+		return f, f.Source.Problemf("format, label and type are for files without a mapping; remove them, or nodes and edges")
+	}
+	for _, edge := range f.Edges {
+		for _, end := range []EndMapping{edge.From, edge.To} {
+			if end.Column == "" && !slices.ContainsFunc(f.Nodes, func(n NodeMapping) bool { return n.Label == end.Label }) {
+				return f, edge.Source.Problemf("%s is not among this file's nodes; add it there, or name its column, as in %[1]s(column)", end.Label)
+			}
+		}
+	}
+	if f.Path = filepath.FromSlash(f.Path); !filepath.IsAbs(f.Path) {
+		f.Path = filepath.Join(filepath.Dir(file), f.Path)
+	}
+	return f, nil
+}
+
+func (f *GraphFile) set(key, value graphItem) (err error) {
+	switch key.Value {
+	case "path":
+		f.Path, err = value.text()
+	case "encoding":
+		if f.Encoding, err = value.text(); err == nil && textfile.CheckEncoding(f.Encoding) != nil {
+			err = value.at().Problemf("unknown encoding %q; use a name such as utf-16, gb18030, windows-1254 or latin1", f.Encoding)
+		}
+	case "sheet":
+		f.Sheet, err = value.text()
+	case "label":
+		f.Label, err = value.text()
+	case "type":
+		f.Type, err = value.text()
+	case "format":
+		f.Triples, err = value.is("triples")
+	case "escape":
+		f.Backslash, err = value.is("backslash")
+	case "bad_rows":
+		f.SkipBadRows, err = value.is("skip")
+	case "decimal":
+		f.Decimal, err = value.oneOf(".", ",")
+	case "dangling":
+		f.Dangling, err = value.oneOf("skip", "create")
+	case "split":
+		err = value.textsByColumn(f.Split)
+	case "drop":
+		if value.Kind == yaml.MappingNode {
+			err = value.textsByColumn(f.Drop)
+		} else {
+			err = value.addTexts(f.Drop, "")
+		}
+	case "nodes":
+		for _, item := range value.list() {
+			if err = item.each("Person: [name, age:int]", f.addNode); err != nil {
+				break
+			}
+		}
+	case "edges":
+		err = f.addEdges(value)
+	default:
+		err = key.at().Problemf("unknown key %q; a graph file takes path, encoding, sheet, nodes, edges, split, drop, decimal, escape, bad_rows, dangling, format, label and type", key.Value)
+	}
+	return err
+}
+
+func (g graphItem) textsByColumn(into map[string][]string) error {
+	return g.each(`{aliases: ",", tags: [";", " "]}`, func(column, value graphItem) error { return value.addTexts(into, column.Value) })
+}
+
+func (g graphItem) addTexts(into map[string][]string, column string) error {
+	for _, item := range g.list() {
+		text, err := item.text()
+		if err != nil {
+			return err
+		}
+		into[column] = append(into[column], text)
+	}
+	return nil
+}
+
+func (f *GraphFile) addNode(label, value graphItem) error {
+	if slices.ContainsFunc(f.Nodes, func(n NodeMapping) bool { return n.Label == label.Value }) {
+		return label.at().Problemf("%q is given twice; an edge reaches a second one as %[1]s(column)", label.Value)
+	}
+	specs, err := value.columnSpecs()
+	if err != nil {
+		return err
+	}
+	if len(specs) == 0 {
+		return label.at().Problemf("%s has no columns; the first one identifies the node", label.Value)
+	}
+	f.Nodes = append(f.Nodes, NodeMapping{
+		Label: label.Value, Source: label.at(),
+		Key: columnMappings(strings.Split(specs[0], " + ")), Properties: columnMappings(specs[1:]),
+	})
+	return nil
+}
+
+const edgeExample = "Person(person_id) -ACTED_IN-> Movie(movie_id)"
+
+func (f *GraphFile) addEdges(value graphItem) error {
+	for _, item := range value.list() {
+		var err error
+		if item.Kind == yaml.ScalarNode {
+			err = f.addEdge(item, nil)
+		} else {
+			err = item.each(edgeExample+": [role]", func(pattern, properties graphItem) error {
+				specs, err := properties.columnSpecs()
+				if err != nil {
+					return err
+				}
+				return f.addEdge(pattern, specs)
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *GraphFile) addEdge(pattern graphItem, specs []string) error {
+	rest, to, _ := strings.Cut(pattern.Value, "->")
+	// A column's name may hold a hyphen, so the arrow is looked for after a bracket or a space first.
+	from, kind, found := strings.Cut(strings.Replace(rest, ")-", ") -", 1), " -")
+	if !found {
+		from, kind, _ = strings.Cut(rest, "-")
+	}
+	// Cypher's own -[:TYPE]-> is taken too.
+	middle := endMapping(strings.Trim(kind, "-[:] "))
+	edge := EdgeMapping{
+		From: endMapping(from), To: endMapping(to), Type: middle.Label, TypeColumn: middle.Column,
+		Properties: columnMappings(specs), Source: pattern.at(),
+	}
+	if edge.From.Label == "" || edge.To.Label == "" || (edge.Type == "") == (edge.TypeColumn == "") || strings.Contains(to, "->") {
+		return pattern.at().Problemf("cannot read the edge %q; write one a line, like %s", pattern.Value, edgeExample)
+	}
+	f.Edges = append(f.Edges, edge)
+	return nil
+}
+
+func endMapping(text string) EndMapping {
+	label, column, _ := strings.Cut(strings.TrimSpace(text), "(")
+	return EndMapping{strings.TrimSpace(label), strings.TrimSpace(strings.TrimSuffix(column, ")"))}
+}
+
+func (g graphItem) columnSpecs() (specs []string, err error) {
+	for _, item := range g.list() {
+		// With a space after its colon, YAML reads "age: int" as a map.
+		if item.Kind == yaml.MappingNode && len(item.Content) == 2 {
+			specs = append(specs, item.Content[0].Value+":"+item.Content[1].Value)
+			continue
+		}
+		spec, err := item.text()
+		if err != nil {
+			return nil, err
+		}
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+// columnMappings reads specs of the form "column as property:type".
+func columnMappings(specs []string) (columns []ColumnMapping) {
+	for _, spec := range specs {
+		var c ColumnMapping
+		column, property, renamed := strings.Cut(spec, " as ")
+		if !renamed {
+			property = column
+		}
+		if c.Property, c.Type, _ = strings.Cut(property, ":"); !renamed {
+			column = c.Property
+		}
+		columns = append(columns, ColumnMapping{strings.TrimSpace(column), strings.TrimSpace(c.Property), strings.TrimSpace(c.Type)})
+	}
+	return columns
+}

@@ -38,12 +38,6 @@ type Graph struct {
 	Source   nlu.Source `json:"-"`
 }
 
-// GraphFile is a file or folder of graph data.
-type GraphFile struct {
-	Path   string
-	Source nlu.Source
-}
-
 // Limits bounds the query of one question. Read fills in the defaults.
 type Limits struct {
 	Time time.Duration `json:"time"`
@@ -75,7 +69,7 @@ type Slot struct {
 // Question is an intent with the ways to ask it and to answer it.
 type Question struct {
 	Intent string `json:"intent"`
-	// Slots are those of every template, in the order of the first.
+	// Slots are those of every template, in the order of their list or else of the first template.
 	Slots     []Slot     `json:"slots"`
 	Templates []Template `json:"-"`
 	// Query has no Text for an intent that is only recognised.

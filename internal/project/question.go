@@ -20,16 +20,19 @@ type draft struct {
 	query                 Cypher
 }
 
+// intentKey is shared by names that differ by a slip, as "duty" and "Duty." do.
+func intentKey(name string) string { return strings.TrimRight(text.Fold(name), ".。") }
+
 // addQuestions checks the drafts, and reports the first fault of each.
 func (p *Project) addQuestions(drafts []*draft) error {
 	var faults []error
 	intents, owners := map[string]nlu.Source{}, map[string]owner{}
 	for _, d := range drafts {
 		q, err := d.question()
-		if first, repeated := intents[q.Intent]; repeated {
+		if first, repeated := intents[intentKey(q.Intent)]; repeated {
 			err = q.Source.Problemf("the intent %s is already at %v; move these templates there, or rename it", q.Intent, first)
 		} else {
-			intents[q.Intent] = q.Source
+			intents[intentKey(q.Intent)] = q.Source
 		}
 		if err == nil {
 			err = p.checkQuestion(&q, d)
@@ -179,7 +182,7 @@ func (p *Project) claimTemplates(q *Question, owners map[string]owner) error {
 	var kept []Template
 	for _, template := range q.Templates {
 		sentences := spell(template.Parts, q.Slots, func(s Slot) string { return s.Type })
-		sentences = strings.Join(strings.Fields(text.Fold(sentences)), " ")
+		sentences = text.Fold(sentences)
 		switch first, taken := owners[sentences]; {
 		case !taken:
 			owners[sentences] = owner{q.Intent, template}

@@ -94,7 +94,7 @@ func readQuestionSheet(path, sheet, encoding string, warn func(nlu.Problem)) ([]
 	} else if err != nil {
 		return nil, err
 	}
-	s := questionSheet{header: rows.Header.Cells, layout: layoutOf(rows.Header.Cells), byIntent: map[string]*draft{}}
+	s := questionSheet{header: rows.Header.Cells, layout: layoutOf(rows.Header.Cells), byIntent: map[string]*draft{}, warn: warn}
 	if err := s.checkHeader(nlu.Source{File: path, Line: rows.Header.Line}); err != nil {
 		return nil, err
 	}
@@ -148,6 +148,7 @@ type questionSheet struct {
 	layout   sheetLayout
 	drafts   []*draft
 	byIntent map[string]*draft
+	warn     func(nlu.Problem)
 	// above is the question of the last row.
 	above *draft
 }
@@ -173,9 +174,11 @@ func (s *questionSheet) add(cells []string, at nlu.Source) error {
 		return written{strings.TrimSpace(strings.ReplaceAll(strings.Join(parts, "\n"), "\r\n", "\n")), at}
 	}
 	if intent := cell(intentColumn); intent.text != "" {
-		if s.above = s.byIntent[intent.text]; s.above == nil {
+		if s.above = s.byIntent[intentKey(intent.text)]; s.above == nil {
 			s.above = &draft{intent: intent}
-			s.byIntent[intent.text], s.drafts = s.above, append(s.drafts, s.above)
+			s.byIntent[intentKey(intent.text)], s.drafts = s.above, append(s.drafts, s.above)
+		} else if first := s.above.intent; first.text != intent.text {
+			s.warn(at.Problemf("took %q for the intent %s of line %d", intent.text, first.text, first.at.Line))
 		}
 	}
 	d := s.above
@@ -194,7 +197,7 @@ func (s *questionSheet) add(cells []string, at nlu.Source) error {
 		case given.text == "":
 		case once.kept.text == "":
 			*once.kept = given
-		case !slices.Equal(strings.Fields(given.text), strings.Fields(once.kept.text)):
+		case singleSpaced(given.text) != singleSpaced(once.kept.text):
 			return at.Problemf("the intent %s has something else under %q on line %d; leave this cell blank, or give the row an intent of its own",
 				d.intent.text, s.header[s.layout[once.kind][0]], once.kept.at.Line)
 		}

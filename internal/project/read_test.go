@@ -145,7 +145,7 @@ questions:
 		{"a row a template", "q.csv", `Intent,Question Template,Slot number,Slot types,Cypher query template,Answer
 duty,[ENT0] in [ENT1]?,2,"team, city","RETURN '[ENT0]', [ENT1]",[ENT0]: {duty}
 hello,hi,0,-,,
-duty,[ENT1]: [ent0],2,"team, city","RETURN '[ENT0]',  [ENT1]",`, duty},
+Duty,[ENT1]:  [ent0],2,"team, city","RETURN '[ENT0]',  [ENT1]",`, duty},
 		{"blank cells", "q.csv", "Sorular\n\nNİYET;Şablon;Sorgu;Yanıt\nduty;{team} in {city}?;RETURN $team, $city;\n;{city}: {team};;{team}: {duty}\nhello;hi;;", duty},
 		{"a row an intent", "q.csv", "序号,意图,问句模板,槽位,Cypher语句,回答\n1,duty,\"【ENT0】 in 【ENT1】?\n｛city｝: { team }\",team、city,\"RETURN $ENT0, $ENT1\",{team}: {duty}\n2,hello,hi,,,", duty},
 		{"several columns", "q.tsv", "intent\ttemplate 1\ttemplate 2\tslot 1\tslot 2\tquery\tanswer\nduty\t{team} in {city}?\t{city}: {team}\tteam\tcity\tRETURN \"[ENT0]\", ‘[ENT1]’\t{team}: {duty}\nhello\t\thi", duty},
@@ -216,7 +216,7 @@ func TestFaultsInQuestions(t *testing.T) {
 		{a + "  - in {city}\n  - anywhere", "q.yaml:4: the template has no slot"},
 		{a + "  - in {x:city}\n  - for {x:team}", "q.yaml:4: the template has {x:team}, but the intent a has {x:city}"},
 		{a + "  - from {city} to {city}", "q.yaml:3: the template has the slot city twice"},
-		{a + "  - In {city}\n- intent: b\n  templates: in  {to:city}", `q.yaml:5: "in  {to:city}" is also a template of the intent a at q.yaml:3`},
+		{a + "  - In {city}\n- intent: b\n  templates: in  {to:city}", `q.yaml:5: "in {to:city}" is also a template of the intent a at q.yaml:3`},
 		{a + "  - x\n" + a + "  - y", "q.yaml:4: the intent a is already at q.yaml:1"},
 		{"- intent: nlu_fallback\n  templates: x\n  query: RETURN 1", "q.yaml:3: nlu_fallback is the intent of questions that get no answer"},
 		{"- intent: a\n  slots: city", "q.yaml:1: the intent a has no templates"},
@@ -235,6 +235,8 @@ func TestFaultsInQuestions(t *testing.T) {
 		{a + "  - x\n  answer: {city} is big", "q.yaml:4: YAML takes text"},
 		{a + "  - x\n  query: MATCH (c {name: 1}) RETURN c", "q.yaml:4: YAML takes text"},
 		{a + "  - caf\xe9", "q.yaml:3: this is not UTF-8 text"},
+		{"- intent:\u00a0a\n  templates: x", "q.yaml:1: YAML needs a plain colon"},
+		{"- intent：a\n  templates: x", "q.yaml:1: YAML needs a plain colon"},
 		{"# nothing", "q.yaml: the file holds no questions"},
 		{a + "  - in {x}\n- intent: b\n  templates: in {y}", "q.yaml:5: there is no slot type \"y\""},
 		{sheet + "a,in [ENT],,", "q.csv:2: [ENT] needs a type"},

@@ -18,11 +18,13 @@ type written struct {
 	at   nlu.Source
 }
 
+func singleSpaced(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 // templateLines yields each template of a cell or a block, with the number of lines before it.
 func templateLines(block string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for i, line := range strings.Split(block, "\n") {
-			if line = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), "- ")); line != "" && !yield(i, line) {
+			if line = strings.TrimPrefix(singleSpaced(line), "- "); line != "" && !yield(i, line) {
 				return
 			}
 		}
@@ -51,7 +53,7 @@ func slotOf(spelling string, at nlu.Source) (Slot, error) {
 // listedSlots reads the slots that stand beside a question, whatever punctuation parts them.
 // A type that is listed twice without a role gets the names of its places: ENT0, ENT1.
 func listedSlots(list written) (slots []Slot, err error) {
-	spelled := strings.Join(strings.Fields(strings.ReplaceAll(list.text, "：", ":")), " ")
+	spelled := singleSpaced(strings.ReplaceAll(list.text, "：", ":"))
 	spelled = strings.NewReplacer(" : ", ":", " :", ":", ": ", ":").Replace(spelled)
 	items := strings.FieldsFunc(spelled, func(r rune) bool { return r != ':' && !inName(r) })
 	for i, item := range items {

@@ -65,6 +65,12 @@ func (f *yamlFile) invalid(err error) error {
 	if 0 < at.Line && at.Line <= len(f.lines) && unquoted.MatchString(f.lines[at.Line-1]) {
 		return at.Problemf(quoteRemedy)
 	}
+	// The parser notices a key that lacks its colon and space only on the next line.
+	for line := max(1, at.Line-1); line <= min(at.Line, len(f.lines)); line++ {
+		if regexp.MustCompile(`^[\s-]*\pL+(?:：|:[\x{A0}\x{3000}])`).MatchString(f.lines[line-1]) {
+			return nlu.Source{File: f.path, Line: line}.Problemf("YAML needs a plain colon and a plain space after a key; type them again")
+		}
+	}
 	return at.Problemf("the YAML is not valid: %s; check the quotes, and indent with spaces", failed.Message)
 }
 

@@ -58,7 +58,11 @@ type EdgeMapping struct {
 }
 
 // EndMapping is the node that Column names or, without one, the row's own node of this label.
-type EndMapping struct{ Label, Column string }
+// Property is set only if the mapping says what the column holds, as in "Movie(film as title)".
+type EndMapping struct {
+	Label string
+	ColumnMapping
+}
 
 // ColumnMapping makes a property of a column. An empty Type means text.
 type ColumnMapping struct{ Column, Property, Type string }
@@ -282,7 +286,11 @@ func (f *GraphFile) addEdge(pattern graphItem, specs []string) error {
 
 func endMapping(text string) EndMapping {
 	label, column, _ := strings.Cut(strings.TrimSpace(text), "(")
-	return EndMapping{strings.TrimSpace(label), strings.TrimSpace(strings.TrimSuffix(column, ")"))}
+	end := EndMapping{strings.TrimSpace(label), columnMappings([]string{strings.TrimSuffix(column, ")")})[0]}
+	if !strings.Contains(column, " as ") {
+		end.Property = ""
+	}
+	return end
 }
 
 func (g graphItem) columnSpecs() (specs []string, err error) {

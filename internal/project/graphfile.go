@@ -75,19 +75,10 @@ type graphItem struct {
 
 func (g graphItem) at() nlu.Source { return nlu.Source{File: g.file, Line: g.Line} }
 
-func (g graphItem) child(node *yaml.Node) graphItem {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	return graphItem{node, g.file}
-}
+func (g graphItem) child(node *yaml.Node) graphItem { return graphItem{target(node), g.file} }
 
-// list returns the items of a list. Anything else is a list of one.
 func (g graphItem) list() (items []graphItem) {
-	if g.Kind != yaml.SequenceNode {
-		return []graphItem{g}
-	}
-	for _, node := range g.Content {
+	for _, node := range members(g.Node) {
 		items = append(items, g.child(node))
 	}
 	return items
@@ -213,8 +204,13 @@ func (g graphItem) textsByColumn(into map[string][]string) error {
 }
 
 func (g graphItem) addTexts(into map[string][]string, column string) error {
-	for _, item := range g.list() {
-		text, err := item.text()
+	// Not list, which would pass over the words null and NULL.
+	nodes := []*yaml.Node{g.Node}
+	if g.Kind == yaml.SequenceNode {
+		nodes = g.Content
+	}
+	for _, node := range nodes {
+		text, err := g.child(node).text()
 		if err != nil {
 			return err
 		}

@@ -44,6 +44,9 @@ func parseField(cell string) field {
 
 func (f field) isEnd() bool { return f.kind == roleStart || f.kind == roleEnd }
 
+// cutsOptions reports whether a header cell ends inside its {options}.
+func cutsOptions(cell string) bool { return strings.Count(cell, "{") > strings.Count(cell, "}") }
+
 func isImportHeader(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
 		f := parseField(cell)
@@ -64,6 +67,9 @@ type layout struct {
 func (p *part) layout() (*layout, error) {
 	t := &layout{roles: map[string][]int{}}
 	for i, cell := range p.header {
+		if cutsOptions(cell) {
+			return nil, p.headerAt.Problemf("the column %q lacks its }; put double quotes around a column whose options hold a comma", cell)
+		}
 		f := parseField(cell)
 		t.fields = append(t.fields, f)
 		kind := f.kind

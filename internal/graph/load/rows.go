@@ -70,6 +70,9 @@ func (p *part) scoreHeader(cells []string) int {
 	case p.Mapped():
 		return p.countColumns(cells)
 	case isImportHeader(cells) && !p.Triples:
+		if slices.ContainsFunc(cells, cutsOptions) {
+			return 1
+		}
 		// The right separator gives the most cells.
 		return 1 + filled(cells)
 	}

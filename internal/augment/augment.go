@@ -128,11 +128,11 @@ func WithFamily(example nlu.Example) nlu.Example {
 	if example.Family() != "" {
 		return example
 	}
-	return WithMetadata(example, nlu.FamilyKey, fmt.Sprintf("text-%016x", text.Key(example.Text)))
+	return withMetadata(example, nlu.FamilyKey, fmt.Sprintf("text-%016x", text.Key(example.Text)))
 }
 
-// WithMetadata sets a key in a map of the example's own, since examples may share one.
-func WithMetadata(example nlu.Example, key string, value any) nlu.Example {
+// withMetadata sets a key in a map of the example's own, since examples may share one.
+func withMetadata(example nlu.Example, key string, value any) nlu.Example {
 	metadata := make(map[string]any, len(example.Metadata)+1)
 	maps.Copy(metadata, example.Metadata)
 	metadata[key] = value
@@ -143,5 +143,5 @@ func WithMetadata(example nlu.Example, key string, value any) nlu.Example {
 // Derive marks changed as a copy of original, made by the given kind of change.
 func Derive(original, changed nlu.Example, kind string) nlu.Example {
 	changed.Metadata = WithFamily(original).Metadata
-	return WithMetadata(changed, KindKey, kind)
+	return withMetadata(changed, KindKey, kind)
 }

@@ -19,6 +19,9 @@ const (
 // Kinds lists every kind of change.
 var Kinds = []string{Synonym, Homophone, Delete, Swap, Mention}
 
+// otherSpellings are the words that people try for a kind.
+var otherSpellings = strings.NewReplacer("deletion", Delete, "typo", Homophone, "back-", "back", "translation", "translate")
+
 // MaxCopies is the most copies that one example may get.
 const MaxCopies = 100
 
@@ -66,9 +69,10 @@ func ParseKinds(list string, known []string) ([]string, error) {
 		return known, nil
 	}
 	var kinds []string
-	for kind := range strings.FieldsSeq(strings.ReplaceAll(strings.ToLower(list), ",", " ")) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+		kind := strings.TrimSuffix(otherSpellings.Replace(strings.ToLower(name)), "s")
 		if !slices.Contains(known, kind) {
-			return nil, fmt.Errorf("there is no kind %q; the kinds are %s", kind, strings.Join(known, ", "))
+			return nil, fmt.Errorf("there is no kind %q; the kinds are %s", name, strings.Join(known, ", "))
 		}
 		if !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)

@@ -1,0 +1,161 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	retries = 4
+	// longestWait is the longest Retry-After that is sat out.
+	longestWait   = 5 * time.Minute
+	maxReplyBytes = 16 << 20
+)
+
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+type request struct {
+	Model    string    `json:"model"`
+	Messages []message `json:"messages"`
+	// Not every server takes these two.
+	Temperature    *float64 `json:"temperature,omitempty"`
+	ResponseFormat any      `json:"response_format,omitempty"`
+}
+
+// unusable is a failure that may lie in the texts that were sent, so that others may fare better.
+type unusable struct{ error }
+
+// chat returns the model's reply. It asks again without the optional fields if the server refuses the request.
+func (c *Client) chat(ctx context.Context, r request) (string, error) {
+	if !c.plain.Load() {
+		if reply, err := c.post(ctx, r); !isUnusable(err) {
+			return reply, err
+		}
+	}
+	r.Temperature, r.ResponseFormat = nil, nil
+	reply, err := c.post(ctx, r)
+	if err == nil {
+		c.plain.Store(true)
+	}
+	return reply, err
+}
+
+func isUnusable(err error) bool {
+	_, is := errors.AsType[unusable](err)
+	return is
+}
+
+func (c *Client) post(ctx context.Context, r request) (string, error) {
+	body, err := json.Marshal(r)
+	if err != nil {
+		return "", err
+	}
+	post, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.url.String(), body)
+	if err != nil {
+		return "", err
+	}
+	post.Header.Set("Content-Type", "application/json")
+	if c.key != "" {
+		post.Header.Set("Authorization", "Bearer "+c.key)
+	}
+
+	var reply string
+	var failure error
+	client := retryablehttp.Client{HTTPClient: c.http, RetryMax: retries, RetryWaitMin: c.firstWait, RetryWaitMax: time.Minute}
+	// The body is read here, so that one that breaks off is tried again too.
+	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (again bool, _ error) {
+		if err == nil {
+			reply, again, failure = c.read(response)
+		} else {
+			again, _ = retryablehttp.DefaultRetryPolicy(ctx, nil, err)
+			dial, _ := errors.AsType[*net.OpError](err)
+			again, failure = again && (dial == nil || dial.Op != "dial"), c.unreached(err)
+		}
+		return again && ctx.Err() == nil, nil
+	}
+	client.Backoff = func(least, most time.Duration, try int, response *http.Response) time.Duration {
+		wait := retryablehttp.DefaultBackoff(least, most, try, response)
+		if c.settings.Retrying != nil {
+			c.settings.Retrying(failure, wait)
+		}
+		return wait
+	}
+	if response, err := client.Do(post); err == nil {
+		response.Body.Close()
+	}
+	if ctx.Err() != nil && failure != nil {
+		return "", ctx.Err()
+	}
+	return reply, failure
+}
+
+func (c *Client) unreached(err error) error {
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return fmt.Errorf("%s did not answer within %v; raise --timeout or lower --batch", c.address(), c.settings.Timeout)
+	}
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("no reply from %s: %w", c.address(), err)
+}
+
+// read returns the reply, or a failure and whether it may pass.
+func (c *Client) read(response *http.Response) (reply string, again bool, _ error) {
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	if err != nil {
+		return "", true, c.unreached(err)
+	}
+	var completion struct {
+		Choices []struct{ Message message }
+		Error   struct{ Message string }
+	}
+	whole := json.Unmarshal(body, &completion) == nil
+	status := response.StatusCode
+	if status == http.StatusOK && whole && len(completion.Choices) > 0 {
+		return completion.Choices[0].Message.Content, false, nil
+	}
+	if completion.Error.Message != "" {
+		body = []byte(completion.Error.Message)
+	}
+	failure := fmt.Errorf("%s answered %s: %s", c.address(), response.Status, c.excerpt(string(body)))
+	advise := func(advice string) error { return fmt.Errorf("%w; %s", failure, advice) }
+	wait := retryablehttp.DefaultBackoff(0, 0, 0, response)
+	switch {
+	case status == http.StatusOK:
+		return "", true, advise("that is not a chat completion")
+	case wait > longestWait:
+		return "", false, advise(fmt.Sprintf("it asks for a wait of %v, so run the command again then", wait.Round(time.Second)))
+	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 500 && status != http.StatusNotImplemented:
+		return "", true, failure
+	case status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge || status == http.StatusUnprocessableEntity:
+		return "", false, unusable{failure}
+	case status < 400:
+		return "", false, advise("redirects are not followed, so name the final address")
+	case (status == http.StatusUnauthorized || status == http.StatusForbidden) && c.key == "":
+		return "", false, advise("no key was sent; name the environment variable that holds it with --key-env")
+	case status == http.StatusNotFound:
+		return "", false, advise("check --model, and that --endpoint ends in /v1 or the like")
+	}
+	return "", false, failure
+}
+
+// excerpt quotes the start of what a server said, which may repeat the key.
+func (c *Client) excerpt(said string) string {
+	if c.key != "" {
+		said = strings.ReplaceAll(said, c.key, "[key]")
+	}
+	return fmt.Sprintf("%.200q", strings.Join(strings.Fields(said), " "))
+}

@@ -19,7 +19,7 @@ type GraphFile struct {
 	Sheet    string
 	// Triples says that a table without a header holds triples.
 	Triples bool
-	// Backslash says that a backslash escapes quotes and line ends, as in MySQL's exports.
+	// Backslash says that a backslash escapes quotes and line ends, and that \N is no value, as in MySQL's exports.
 	Backslash bool
 	// Decimal is ".", "," or, if numbers must be unambiguous, "".
 	Decimal     string
@@ -180,11 +180,7 @@ func (f *GraphFile) set(key, value graphItem) (err error) {
 	case "split":
 		err = value.textsByColumn(f.Split)
 	case "drop":
-		if value.Kind == yaml.MappingNode {
-			err = value.textsByColumn(f.Drop)
-		} else {
-			err = value.addTexts(f.Drop, "")
-		}
+		err = value.addTexts(f.Drop, "")
 	case "nodes":
 		for _, item := range value.list() {
 			if err = item.each("Person: [name, age:int]", f.addNode); err != nil {
@@ -203,6 +199,7 @@ func (g graphItem) textsByColumn(into map[string][]string) error {
 	return g.each(`{aliases: ",", tags: [";", " "]}`, func(column, value graphItem) error { return value.addTexts(into, column.Value) })
 }
 
+// addTexts takes a text or a list of them and, if they are for no column yet, maps from columns to those.
 func (g graphItem) addTexts(into map[string][]string, column string) error {
 	// Not list, which would pass over the words null and NULL.
 	nodes := []*yaml.Node{g.Node}
@@ -210,11 +207,16 @@ func (g graphItem) addTexts(into map[string][]string, column string) error {
 		nodes = g.Content
 	}
 	for _, node := range nodes {
-		text, err := g.child(node).text()
+		item := g.child(node)
+		text, err := item.text()
+		if item.Kind == yaml.MappingNode && column == "" {
+			err = item.textsByColumn(into)
+		} else {
+			into[column] = append(into[column], text)
+		}
 		if err != nil {
 			return err
 		}
-		into[column] = append(into[column], text)
 	}
 	return nil
 }

@@ -25,6 +25,9 @@ type column struct {
 // newColumn reads the column called name as a property of a type such as "int" or "string[]". at is where that was asked.
 func (p *part) newColumn(at nlu.Source, index int, name, property, kind string) (column, error) {
 	c := column{index: index, name: name, property: property, separators: p.Split[name], drop: slices.Concat(p.Drop[""], p.Drop[name])}
+	if p.Backslash {
+		c.drop = append(c.drop, `\N`)
+	}
 	item, isArray := strings.CutSuffix(strings.ToLower(kind), "[]")
 	if isArray && c.separators == nil {
 		c.separators = arraySeparator

@@ -100,7 +100,7 @@ func (l *loader) importEdges(p *part) error {
 			}
 			ends[i] = node
 		}
-		if !l.builder.AddEdge(ends[0], ends[1], kind, properties...) {
+		if !l.builder.AddEdge(ends[0], ends[1], l.spelled(at, "type", kind), properties...) {
 			l.notes.add("repeat", at.Problemf("this edge repeats another, with the same ends, type and properties, and is kept once"))
 		}
 		return nil

@@ -121,7 +121,7 @@ func (l *loader) mapEdge(p *part, at nlu.Source, e *mappedEdge) (err error) {
 	for _, kind := range e.kinds {
 		for _, from := range ends[0] {
 			for _, to := range ends[1] {
-				l.builder.AddEdge(from, to, relationName(kind.(string)), e.properties...)
+				l.builder.AddEdge(from, to, l.spelled(at, "type", relationName(kind.(string))), e.properties...)
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/niyet-nlu/niyet/internal/graph"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
@@ -22,6 +24,8 @@ type nodes struct {
 	notes   *notes
 	labels  [][]string
 	indexes []*index
+	// spellings holds the labels and types so far, and plain the first of them by its bare letters.
+	spellings, plain map[[2]string]string
 	// lists holds the lists that have grown by merging. They reach the builder
 	// at the end, as it would keep each length that they had.
 	lists     map[listKey]*list
@@ -45,7 +49,25 @@ type list struct {
 	has   map[any]bool
 }
 
-func newNodes() *nodes { return &nodes{builder: graph.NewBuilder(), lists: map[listKey]*list{}} }
+func newNodes() *nodes {
+	return &nodes{builder: graph.NewBuilder(), spellings: map[[2]string]string{}, plain: map[[2]string]string{}, lists: map[listKey]*list{}}
+}
+
+// spelled returns a label or type, and warns of one that a query would miss by a slip in its case or punctuation.
+func (n *nodes) spelled(at nlu.Source, what, name string) string {
+	if known, ok := n.spellings[[2]string{what, name}]; ok {
+		return known
+	}
+	name = strings.Clone(name)
+	n.spellings[[2]string{what, name}] = name
+	key := [2]string{what, strings.ToLower(strings.TrimRight(norm.NFKC.String(name), ".,;。"))}
+	if first, ok := n.plain[key]; ok {
+		n.notes.addAll(at.Problemf("the %s %q is not the same as %q; if they are meant as one, spell them alike", what, name, first))
+	} else {
+		n.plain[key] = name
+	}
+	return name
+}
 
 // node returns the node with an identity, making it if there is none. The identity outlives
 // the load: it is how a later push finds the node again.
@@ -65,7 +87,7 @@ func (n *nodes) has(node graph.NodeID, label string) bool {
 func (n *nodes) merge(at nlu.Source, node graph.NodeID, labels []string, properties []graph.Property) {
 	for _, label := range labels {
 		if !n.has(node, label) {
-			n.labels[node] = append(n.labels[node], label)
+			n.labels[node] = append(n.labels[node], n.spelled(at, "label", label))
 			n.builder.AddLabel(node, label)
 		}
 	}

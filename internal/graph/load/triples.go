@@ -63,7 +63,7 @@ func (l *loader) readTriples(p *part) error {
 				l.merge(at, ends[i], []string{p.Label}, nil)
 			}
 		}
-		l.builder.AddEdge(ends[0], ends[1], relationName(cells[order[1]]))
+		l.builder.AddEdge(ends[0], ends[1], l.spelled(at, "type", relationName(cells[order[1]])))
 		return nil
 	}
 	if p.header == nil && textfile.Ext(p.Path) == ".txt" {
@@ -88,8 +88,16 @@ func (l *loader) eachBarredLine(p *part, visit func(at nlu.Source, cells []strin
 			return errNotBarred
 		}
 		first = false
+		// Quotes around every cell are a spreadsheet's.
+		quoted := !slices.ContainsFunc(cells, func(cell string) bool { return len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' })
 		for i, cell := range cells {
+			if quoted {
+				cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+			}
 			cells[i] = clean(cell)
+		}
+		if filled(cells) == 0 {
+			return nil
 		}
 		return visit(at, cells)
 	})

@@ -2,7 +2,6 @@ package load
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -57,12 +56,13 @@ func parseInt(text, decimal string) (any, error) {
 	return n, nil
 }
 
-func parseFloat(text, decimal string) (any, error) {
-	plain, err := plainNumber(text, decimal, false)
-	if err != nil {
-		return nil, err
+func parseFloat(text, decimal string) (_ any, err error) {
+	if decimal == "," || strings.Trim(text, "0123456789.-") != "" {
+		if text, err = plainNumber(text, decimal, false); err != nil {
+			return nil, err
+		}
 	}
-	x, err := strconv.ParseFloat(plain, 64)
+	x, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		return nil, errNotNumber
 	}
@@ -151,5 +151,5 @@ func parseDate(text string) (any, error) {
 			return day, nil
 		}
 	}
-	return nil, fmt.Errorf("is not a date with one reading, such as 2024-12-31; %s", dropRemedy)
+	return nil, errors.New("is not a date with one reading, such as 2024-12-31; " + dropRemedy)
 }

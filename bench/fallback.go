@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-
-	"github.com/niyet-nlu/niyet/internal/experiment"
 )
 
 const (
@@ -27,7 +25,7 @@ func (b *bench) measureFallback(ctx context.Context) error {
 		if err != nil {
 			return figures{}, err
 		}
-		report, err := experiment.Evaluate(ctx, model, test, experiment.Options{Threads: 1})
+		report, err := evaluate(ctx, model, test)
 		if err != nil {
 			return figures{}, err
 		}

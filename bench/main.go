@@ -18,9 +18,9 @@ import (
 
 // bench is one run of the harness.
 type bench struct {
-	data, work, basePython         string
-	sections, sets, only           choice
-	resume, printOnly, prepareOnly bool
+	data, work, basePython, split            string
+	sections, sets, only                     choice
+	resume, printOnly, prepareOnly, mistakes bool
 
 	results  *results
 	prepared map[string]bool
@@ -42,6 +42,16 @@ var sections = []section{
 	{"command", commandLine.measure, commandLine.print},
 	{"lookup", bigLookup.measure, bigLookup.print},
 	{"scale", tenfold.measure, tenfold.print},
+	answerSets.section(),
+	questionTypes.section(),
+	newTemplates.section(),
+	noise.section(),
+	absentNames.section(),
+	otherNumerals.section(),
+	misspeltNames.section(),
+	twoHops.section(),
+	wholeProjects.section(),
+	largeGraphs.section(),
 }
 
 func main() {
@@ -92,8 +102,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 func newBench(args []string) (*bench, error) {
 	b := &bench{prepared: map[string]bool{}}
 	b.sections.known = namesOf(sections, func(s section) string { return s.name })
-	b.sets.known = namesOf(sets, func(s set) string { return s.name })
-	b.only.known = namesOf(systems, func(s system) string { return s.name })
+	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets)
+	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")
@@ -102,9 +113,11 @@ func newBench(args []string) (*bench, error) {
 	flags.Var(&b.sections, "sections", "only these `names`: "+strings.Join(b.sections.known, ", "))
 	flags.Var(&b.sets, "sets", "only these `names`: "+strings.Join(b.sets.known, ", "))
 	flags.Var(&b.only, "only", "measure only these `systems`: "+strings.Join(b.only.known, ", "))
+	flags.StringVar(&b.split, "split", testSplit, "the `split`, dev or test, on which to score question answering")
+	flags.BoolVar(&b.mistakes, "mistakes", false, "with -split dev, list the questions that were answered about another name")
 	flags.BoolVar(&b.resume, "resume", false, "keep the saved figures, and measure the missing ones")
 	flags.BoolVar(&b.printOnly, "print", false, "print the saved figures, and measure nothing")
-	flags.BoolVar(&b.prepareOnly, "prepare", false, "write the sets as JSON Lines, and measure nothing")
+	flags.BoolVar(&b.prepareOnly, "prepare", false, "write the sets as JSON Lines and projects, and measure nothing")
 	flags.Usage = func() {
 		fmt.Fprintf(flags.Output(), "usage:\n  go run ./bench [flags]\n%s\n\nflags (lists take commas):\n", convertUsage)
 		flags.PrintDefaults()
@@ -115,6 +128,9 @@ func newBench(args []string) (*bench, error) {
 	}
 	if flags.NArg() > 0 {
 		return nil, fmt.Errorf("unexpected argument %q; -h lists the flags", flags.Arg(0))
+	}
+	if !slices.Contains(bothSplits, b.split) {
+		return nil, fmt.Errorf("-split is dev or test, not %q", b.split)
 	}
 	if b.work, err = filepath.Abs(b.work); err != nil {
 		return nil, err
@@ -129,6 +145,14 @@ func (b *bench) prepareAll(ctx context.Context) error {
 			continue
 		}
 		if err := b.prepare(ctx, set.name); err != nil {
+			return err
+		}
+	}
+	for _, set := range graphSets {
+		if !b.sets.has(set.name) {
+			continue
+		}
+		if _, err := b.folderOf(set.name); err != nil {
 			return err
 		}
 	}

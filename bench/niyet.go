@@ -31,7 +31,7 @@ func (b *bench) runNiyet(ctx context.Context, name string, withEntities bool, te
 	return got, err
 }
 
-// train times training on a set. The model that it returns has been through a file, as a user's has.
+// train times training on a set.
 func (b *bench) train(ctx context.Context, name string, withEntities bool) (model *niyet.Model, seconds float64, err error) {
 	examples, err := b.load(ctx, name, "train")
 	if err != nil {
@@ -49,11 +49,16 @@ func (b *bench) train(ctx context.Context, name string, withEntities bool) (mode
 	if err != nil {
 		return nil, 0, err
 	}
-	if err := model.Save(b.modelPath()); err != nil {
-		return nil, 0, err
-	}
-	model, err = niyet.Load(b.modelPath())
+	model, err = b.throughFile(model)
 	return model, seconds, err
+}
+
+// throughFile saves and loads a model, as a user does before using it.
+func (b *bench) throughFile(model *niyet.Model) (*niyet.Model, error) {
+	if err := model.Save(b.modelPath()); err != nil {
+		return nil, err
+	}
+	return niyet.Load(b.modelPath())
 }
 
 func (b *bench) modelPath() string { return filepath.Join(b.work, "model.niyet") }
@@ -88,6 +93,10 @@ func medianOfPasses(measure func() (float64, error)) (_ float64, err error) {
 			return 0, err
 		}
 	}
+	return median(values), nil
+}
+
+func median(values []float64) float64 {
 	slices.Sort(values)
-	return values[passes/2], nil
+	return values[len(values)/2]
 }

@@ -39,6 +39,9 @@ type figures struct {
 	StartSeconds   float64 `json:"start_seconds,omitzero"`
 	ParsePeakBytes int64   `json:"parse_peak_bytes,omitzero"`
 	LinesPerSecond float64 `json:"lines_per_second,omitzero"`
+
+	// Columns holds a survey's figures, by the titles of its columns.
+	Columns map[string]float64 `json:"columns,omitzero"`
 }
 
 // results holds the latest figures under keys such as "intents/snips/niyet".

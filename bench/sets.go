@@ -67,7 +67,7 @@ func (b *bench) prepare(ctx context.Context, name string) error {
 	source := sets[slices.IndexFunc(sets, func(s set) bool { return s.name == name })]
 	found, err := source.read(ctx, b.data)
 	if err != nil {
-		return fmt.Errorf("%w\nbench/README.md says where %s comes from; -data names the data folder", err, name)
+		return missingSet(name, err)
 	}
 	for split, examples := range found {
 		if err := writeExamples(b.splitPath(name, split), examples); err != nil {
@@ -76,6 +76,10 @@ func (b *bench) prepare(ctx context.Context, name string) error {
 	}
 	b.prepared[name] = true
 	return nil
+}
+
+func missingSet(name string, err error) error {
+	return fmt.Errorf("%w\nbench/README.md says where %s comes from; -data names the data folder", err, name)
 }
 
 func (b *bench) splitPath(name, split string) string {

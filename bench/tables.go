@@ -159,6 +159,8 @@ func megabytes(bytes int64) string { return short(float64(bytes)/1e6) + " MB" }
 
 func count(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
+func perSecond(rate float64) string { return count(int(rate/100+0.5) * 100) }
+
 func duration(seconds float64) string {
 	switch {
 	case seconds >= 1:

@@ -80,40 +80,22 @@ func (w workload) measure(b *bench, ctx context.Context) error {
 
 // runProgram measures `niyet train` on data, and `niyet parse` on the test texts.
 func (b *bench) runProgram(ctx context.Context, data *nlu.Dataset, test []nlu.Example) (f figures, err error) {
-	if err := b.buildProgram(ctx); err != nil {
-		return f, err
-	}
 	paths, err := b.writeProject(data)
 	if err != nil {
 		return f, err
 	}
-	training, err := costOf(ctx, nil, append([]string{b.niyet, "train", "--threads", "1", "-o", b.modelPath()}, paths...)...)
+	training, modelBytes, err := b.trainProgram(ctx, paths...)
 	if err != nil {
 		return f, err
 	}
-	file, err := os.Stat(b.modelPath())
+	first, stream, err := b.streamProgram(ctx, "parse", test)
 	if err != nil {
 		return f, err
 	}
-	f = figures{Examples: len(data.Examples), TrainSeconds: training.Seconds, TrainPeakBytes: training.PeakBytes, ModelBytes: file.Size()}
-
-	f.StartSeconds, err = medianOfPasses(func() (float64, error) {
-		start, err := costOf(ctx, nil, b.niyet, "parse", b.modelPath(), test[0].Text)
-		return start.Seconds, err
-	})
-	if err != nil {
-		return f, err
+	f = figures{
+		Examples: len(data.Examples), TrainSeconds: training.Seconds, TrainPeakBytes: training.PeakBytes, ModelBytes: modelBytes,
+		StartSeconds: first, LinesPerSecond: streamLines / stream.Seconds, ParsePeakBytes: stream.PeakBytes,
 	}
-	var lines strings.Builder
-	for i := range streamLines {
-		lines.WriteString(test[i%len(test)].Text + "\n")
-	}
-	stream, err := costOf(ctx, strings.NewReader(lines.String()), b.niyet, "parse", b.modelPath())
-	if err != nil {
-		return f, err
-	}
-	f.LinesPerSecond, f.ParsePeakBytes = streamLines/stream.Seconds, stream.PeakBytes
-
 	model, err := niyet.Load(b.modelPath())
 	if err != nil {
 		return f, err
@@ -123,6 +105,38 @@ func (b *bench) runProgram(ctx context.Context, data *nlu.Dataset, test []nlu.Ex
 	}
 	f.TextSeconds, err = timeParse(model, test)
 	return f, err
+}
+
+// trainProgram measures `niyet train`, which leaves its model at modelPath.
+func (b *bench) trainProgram(ctx context.Context, paths ...string) (training cost, modelBytes int64, err error) {
+	if err := b.buildProgram(ctx); err != nil {
+		return training, 0, err
+	}
+	if training, err = costOf(ctx, nil, append([]string{b.niyet, "train", "--threads", "1", "-o", b.modelPath()}, paths...)...); err != nil {
+		return training, 0, err
+	}
+	file, err := os.Stat(b.modelPath())
+	if err != nil {
+		return training, 0, err
+	}
+	return training, file.Size(), nil
+}
+
+// streamProgram measures `niyet parse` or `niyet ask` on one text, and on streamLines of them.
+func (b *bench) streamProgram(ctx context.Context, command string, texts []nlu.Example) (firstSeconds float64, stream cost, err error) {
+	firstSeconds, err = medianOfPasses(func() (float64, error) {
+		start, err := costOf(ctx, nil, b.niyet, command, b.modelPath(), texts[0].Text)
+		return start.Seconds, err
+	})
+	if err != nil {
+		return 0, stream, err
+	}
+	var lines strings.Builder
+	for i := range streamLines {
+		lines.WriteString(texts[i%len(texts)].Text + "\n")
+	}
+	stream, err = costOf(ctx, strings.NewReader(lines.String()), b.niyet, command, b.modelPath())
+	return firstSeconds, stream, err
 }
 
 func (b *bench) buildProgram(ctx context.Context) error {
@@ -185,6 +199,6 @@ func (w workload) print(b *bench, out io.Writer) {
 func programRow(name string, f figures) []string {
 	return []string{
 		name, count(f.Examples), duration(f.TrainSeconds), megabytes(f.TrainPeakBytes), megabytes(f.ModelBytes),
-		duration(f.StartSeconds), megabytes(f.ParsePeakBytes), count(int(f.LinesPerSecond/100+0.5) * 100), duration(f.TextSeconds),
+		duration(f.StartSeconds), megabytes(f.ParsePeakBytes), perSecond(f.LinesPerSecond), duration(f.TextSeconds),
 	}
 }

@@ -1,26 +1,64 @@
 package niyet
 
-import "github.com/niyet-nlu/niyet/internal/pipeline"
+import (
+	"cmp"
+	"context"
+	"fmt"
 
-// Model is a trained model. It is safe to share between goroutines.
+	"github.com/niyet-nlu/niyet/internal/answer"
+	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/pipeline"
+)
+
+// Model is a trained model, from Train or Load. It is safe to share between goroutines.
 type Model struct {
 	pipeline *pipeline.Model
+	answerer *answer.Answerer // nil without a graph
 }
 
 // Load reads a model file. A cut, damaged or newer file is an error that says so.
+// If the model's graph is in Neo4j, Load connects and reads the slots' values anew.
 func Load(path string) (*Model, error) {
-	loaded, err := pipeline.Load(path)
+	var stored *answer.Stored
+	loaded, err := pipeline.Load(path, func(r *bundle.Reader) { stored = answer.Read(r) })
 	if err != nil {
 		return nil, err
 	}
-	return &Model{pipeline: loaded}, nil
+	m := &Model{pipeline: loaded}
+	if stored != nil {
+		if m.answerer, err = stored.Connect(context.Background()); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		loaded.Rules().Link(m.answerer.Catalogs, loaded.Language)
+	}
+	return m, nil
 }
 
 // Save writes the model to one file. If it fails, an earlier file at path stays whole.
-func (m *Model) Save(path string) error { return m.pipeline.Save(path) }
+func (m *Model) Save(path string) error {
+	return m.pipeline.Save(path, func(w *bundle.Writer) {
+		if m.answerer != nil {
+			m.answerer.Save(w)
+		}
+	})
+}
+
+// Close ends the model's connection to Neo4j. Other models need no closing.
+func (m *Model) Close() error {
+	if m.answerer == nil {
+		return nil
+	}
+	return m.answerer.Close()
+}
 
 // Info describes the model.
-func (m *Model) Info() Info { return m.pipeline.Info() }
+func (m *Model) Info() Info {
+	info := m.pipeline.Info()
+	if m.answerer != nil {
+		info.Questions = m.answerer.Queries()
+	}
+	return info
+}
 
 // TrainedOn reports whether the training data held this text, case and spacing aside.
 func (m *Model) TrainedOn(text string) bool { return m.pipeline.TrainedOn(text) }
@@ -29,23 +67,43 @@ func (m *Model) TrainedOn(text string) bool { return m.pipeline.TrainedOn(text) 
 // UTF-8 of at most MaxTextBytes. A retrieval intent's responses are shared
 // between predictions, and must not be changed.
 func (m *Model) Parse(text string, opts ...ParseOption) (Prediction, error) {
-	return m.pipeline.Parse(text, requestOf(opts))
+	return m.pipeline.Parse(text, joined(opts).request)
 }
 
-// ParseOption changes one call of Parse.
-type ParseOption struct{ request pipeline.Request }
+// Ask parses a question and answers it from the graph. A question that cannot be
+// answered has a status that says why. An error means that the text is too long,
+// or that the query failed or passed its limits, or ErrNoGraph.
+func (m *Model) Ask(ctx context.Context, question string, opts ...ParseOption) (Reply, error) {
+	if m.answerer == nil {
+		return Reply{}, ErrNoGraph
+	}
+	all := joined(opts)
+	return m.answerer.Ask(ctx, m.pipeline, question, all.request, all.previous)
+}
+
+// ParseOption changes one call of Parse or Ask.
+type ParseOption struct {
+	request  pipeline.Request
+	previous *Answer
+}
+
+// After lets Ask take a text that is only a value, such as "Oslo", as the slot that previous needs. Any other text is a new question.
+func After(previous Reply) ParseOption { return ParseOption{previous: &previous.Answer} }
 
 // Explain adds the deciding words to the prediction, and the nearest training examples if the model keeps them.
-func Explain() ParseOption { return ParseOption{pipeline.Request{Explain: true}} }
+func Explain() ParseOption { return ParseOption{request: pipeline.Request{Explain: true}} }
 
 // OnlyIntents rules out all other intents; a text that fits none of these falls
 // back. With no names it rules out nothing.
-func OnlyIntents(names ...string) ParseOption { return ParseOption{pipeline.Request{Intents: names}} }
+func OnlyIntents(names ...string) ParseOption {
+	return ParseOption{request: pipeline.Request{Intents: names}}
+}
 
-func requestOf(opts []ParseOption) (request pipeline.Request) {
+func joined(opts []ParseOption) (all ParseOption) {
 	for _, option := range opts {
-		request.Explain = request.Explain || option.request.Explain
-		request.Intents = append(request.Intents, option.request.Intents...)
+		all.request.Explain = all.request.Explain || option.request.Explain
+		all.request.Intents = append(all.request.Intents, option.request.Intents...)
+		all.previous = cmp.Or(option.previous, all.previous)
 	}
-	return request
+	return all
 }

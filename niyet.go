@@ -2,11 +2,13 @@
 // from few examples, and says so when it does not know.
 //
 // [Read] data or build a [Dataset], [Train] a [Model], and call [Model.Parse].
+// A model trained from a project with a graph also answers, through [Model.Ask].
 // [Model.Save] and [Load] keep a model in one file that needs nothing else.
 // Every offset counts Unicode code points in the text as given, end excluded.
 package niyet
 
 import (
+	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
 	"github.com/niyet-nlu/niyet/internal/recipe"
@@ -20,6 +22,20 @@ const MaxTextBytes = nlu.MaxTextBytes
 
 // ErrSetting marks an error in the name of a recipe, a setting or a language.
 var ErrSetting = recipe.ErrSetting
+
+// ErrNoGraph is the error of Ask on a model that was not trained from a project.
+var ErrNoGraph = answer.ErrNoGraph
+
+// The statuses of an Answer.
+const (
+	Answered     = nlu.Answered
+	Empty        = nlu.Empty
+	MissingSlot  = nlu.MissingSlot
+	UnknownValue = nlu.UnknownValue
+	Ambiguous    = nlu.Ambiguous
+	NoQuery      = nlu.NoQuery
+	Fallback     = nlu.Fallback
+)
 
 type (
 	// Dataset is everything that a model is trained from: Examples, Lookups, Regexes and Synonyms.
@@ -43,6 +59,16 @@ type (
 	Intent = nlu.Intent
 	// Explanation holds the deciding Words, and the nearest training Examples if the model keeps them.
 	Explanation = nlu.Explanation
+	// Reply is a Prediction with its Answer.
+	Reply = nlu.Reply
+	// Answer has a Status and a Text, and the Columns and Rows of its Query or what it Needs.
+	Answer = nlu.Answer
+	// Status is how a question fared.
+	Status = nlu.Status
+	// Link shows which Value of the graph a span of a question was taken for, and How.
+	Link = nlu.Link
+	// Need is the Slot that an asker should fill next, with Candidates.
+	Need = nlu.Need
 	// Info describes a model: its recipe, language, intents and entity types.
 	Info = pipeline.Info
 )

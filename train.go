@@ -2,9 +2,13 @@ package niyet
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
+	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/recipe"
 )
 
@@ -12,7 +16,35 @@ import (
 type ReadOptions = corpus.Options
 
 // Read reads files, folders and Rasa projects into one data set, whose Warnings list what was skipped.
-func Read(paths []string, opts ReadOptions) (*Dataset, error) { return corpus.Read(paths, opts) }
+// One of the paths may be a question-answering project: a niyet.yaml, or its folder.
+func Read(paths []string, opts ReadOptions) (*Dataset, error) {
+	var p *project.Project
+	var files []string
+	for _, path := range paths {
+		file, ok := project.Find(path)
+		if !ok {
+			files = append(files, path)
+			continue
+		}
+		if p != nil {
+			return nil, fmt.Errorf("%s and %s are both projects; name one, and list the other's questions in it", p.File, file)
+		}
+		var err error
+		if p, err = project.Read(file, opts.Encoding); err != nil {
+			return nil, err
+		}
+		files = append(files, p.Data...)
+	}
+	data := &Dataset{}
+	if p == nil || len(files) > 0 {
+		var err error
+		if data, err = corpus.Read(files, opts); err != nil || p == nil {
+			return data, err
+		}
+	}
+	data.Project, data.Encoding, data.Warnings = p.File, opts.Encoding, append(p.Warnings, data.Warnings...)
+	return data, nil
+}
 
 // TrainOptions is the choices for Train. The zero value trains the fast recipe on every core.
 type TrainOptions struct {
@@ -33,17 +65,32 @@ type TrainOptions struct {
 	Warn func(Problem)
 }
 
-// Train makes a model from data, which it does not change. It stops soon after ctx is cancelled.
+// Train makes a model from data, which it does not change, and from its project's templates
+// and graph if it has one. It stops soon after ctx is cancelled.
 func Train(ctx context.Context, data *Dataset, opts TrainOptions) (*Model, error) {
 	r, err := recipe.Load(opts.Recipe, opts.Set)
 	if err != nil {
 		return nil, err
 	}
-	trained, err := pipeline.Train(ctx, data, r, pipeline.Options{
-		Language: opts.Language, Valid: opts.Valid, Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Warn: opts.Warn,
+	m := &Model{}
+	var catalogs []nlu.Catalog
+	var drills []Example
+	if data != nil && data.Project != "" {
+		var generator *answer.Generator
+		if generator, data, err = generate(ctx, data, &opts); err != nil {
+			return nil, err
+		}
+		m.answerer, catalogs = generator.Answerer, generator.Catalogs
+		m.answerer.Remember(data.Examples)
+		drills = generator.Drills()
+	}
+	m.pipeline, err = pipeline.Train(ctx, data, r, pipeline.Options{
+		Language: opts.Language, Valid: opts.Valid, Catalogs: catalogs, Drills: drills,
+		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Warn: opts.Warn,
 	})
 	if err != nil {
+		m.Close()
 		return nil, err
 	}
-	return &Model{pipeline: trained}, nil
+	return m, nil
 }

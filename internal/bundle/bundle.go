@@ -149,6 +149,11 @@ func (r *Reader) Require(ok bool, name string) bool {
 	return r.err == nil
 }
 
+// Has reports whether the file has a member of this name.
+func (r *Reader) Has(name string) bool {
+	return slices.ContainsFunc(r.zip.File, func(f *zip.File) bool { return f.Name == name })
+}
+
 // JSON decodes a member into value. Numbers in untyped places become json.Number.
 func (r *Reader) JSON(name string, value any) {
 	if data := Array[uint8](r, name); r.err == nil {

@@ -85,8 +85,7 @@ func (r *Rules) appendPatternMatches(matches []nlu.Span, doc *text.Doc) ([]nlu.S
 			}
 		}
 	}
-	slices.SortFunc(matches, compareSpans)
-	return slices.Compact(matches), nil
+	return matches, nil
 }
 
 // isWhole reports whether the code points from start to end are the tokens from

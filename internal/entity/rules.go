@@ -3,6 +3,7 @@ package entity
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -16,18 +17,23 @@ type Rules struct {
 	Patterns []pattern `json:"patterns"`
 	// Synonyms holds values by the hash of a type and a form.
 	Synonyms map[uint64]any `json:"synonyms"`
-	lookups  *gazetteer
+	// Wording is that of the examples, if there are catalogs. It is in the file as an array.
+	Wording Wording `json:"-"`
+
+	lookups      *gazetteer
+	linker       *Linker
+	firstCatalog int // in Names
 }
 
-// Name is that of a lookup or of a regex.
+// Name is that of a lookup, a regex or a catalog.
 type Name struct {
 	Name        string `json:"name"`
-	Regex       bool   `json:"regex,omitempty"`
+	Extractor   string `json:"extractor"`
 	FeatureOnly bool   `json:"feature_only,omitempty"`
 }
 
 // NewRules compiles the lookups, regexes and synonyms of data, whose spans must be in range.
-func NewRules(data *nlu.Dataset, warn func(nlu.Problem)) (*Rules, error) {
+func NewRules(data *nlu.Dataset, catalogs []nlu.Catalog, language string, warn func(nlu.Problem)) (*Rules, error) {
 	r := &Rules{}
 	numbers := map[Name]int{}
 	number := func(name Name) int {
@@ -48,7 +54,7 @@ func NewRules(data *nlu.Dataset, warn func(nlu.Problem)) (*Rules, error) {
 	}
 	builder := newGazetteerBuilder(count)
 	for _, lookup := range data.Lookups {
-		name := number(Name{Name: lookup.Name, FeatureOnly: lookup.FeatureOnly})
+		name := number(Name{Name: lookup.Name, Extractor: "lookup", FeatureOnly: lookup.FeatureOnly})
 		for _, value := range lookup.Values {
 			if !builder.add(name, value) {
 				warn(lookup.Source.Problemf("lookup %s: the value %.40q is skipped, because a value must have 1 to %d words", lookup.Name, value, maxValueTokens))
@@ -66,21 +72,41 @@ func NewRules(data *nlu.Dataset, warn func(nlu.Problem)) (*Rules, error) {
 	}
 	r.lookups = builder.build()
 	for _, regex := range data.Regexes {
-		p := pattern{Name: number(Name{Name: regex.Name, Regex: true, FeatureOnly: regex.FeatureOnly}), Source: regex.Pattern}
+		p := pattern{Name: number(Name{Name: regex.Name, Extractor: "regex", FeatureOnly: regex.FeatureOnly}), Source: regex.Pattern}
 		if err := p.compile(); err != nil {
 			return nil, regex.Source.Problemf("regex %s: %v; write it as for Python's re module", regex.Name, err)
 		}
 		r.Patterns = append(r.Patterns, p)
 	}
 	r.Synonyms = collectSynonyms(data, warn)
+	for _, catalog := range catalogs {
+		name := Name{Name: catalog.Name, Extractor: "graph"}
+		if catalog.Name == NumberType {
+			name.Extractor = "number"
+		}
+		r.Names = append(r.Names, name, Name{Name: name.Name, Extractor: name.Extractor, FeatureOnly: true})
+	}
+	if data.Project != "" {
+		r.Wording = WordingOf(data.Examples)
+		r.Link(catalogs, language)
+	}
 	return r, nil
 }
 
-// Match sets the Matches of in from its tokens.
-func (r *Rules) Match(in *nlu.Input) (err error) {
-	in.Matches = r.lookups.appendMatches(in.Matches[:0], in.Tokens)
+// Match sets the Matches and Masks of in from its tokens, and reading from the catalogs.
+func (r *Rules) Match(in *nlu.Input, reading *Reading) (err error) {
+	in.Matches, in.Masks, reading.Mentions = r.lookups.appendMatches(in.Matches[:0], in.Tokens), in.Masks[:0], reading.Mentions[:0]
+	listed := len(in.Matches)
+	if r.linker != nil {
+		r.read(&in.Doc, reading)
+		r.appendMentioned(in, reading)
+	}
 	if len(r.Patterns) > 0 {
 		in.Matches, err = r.appendPatternMatches(in.Matches, &in.Doc)
+	}
+	if len(in.Matches) > listed {
+		slices.SortFunc(in.Matches, compareSpans)
+		in.Matches = slices.Compact(in.Matches)
 	}
 	return err
 }
@@ -90,9 +116,12 @@ func compareSpans(a, b nlu.Span) int {
 }
 
 // Value returns the value of the tokens from up to to as an entity of a type:
-// their synonym, else their spelling in the lookup, else their text. lookup is
+// their value in the graph, else their synonym, else their spelling in the lookup, else their text. lookup is
 // the Label of the match that listed them, or -1.
-func (r *Rules) Value(doc *text.Doc, from, to int, entityType string, lookup int) (value any, isSynonym bool) {
+func (r *Rules) Value(doc *text.Doc, reading *Reading, from, to int, entityType string, lookup int) (value any, isSynonym bool) {
+	if value = r.linked(reading, from, to, entityType); value != nil {
+		return value, false
+	}
 	written, key := doc.Slice(from, to), doc.SpanKey(from, to)
 	if len(r.Synonyms) > 0 {
 		for _, scope := range []string{entityType, ""} {
@@ -113,6 +142,7 @@ func (r *Rules) Value(doc *text.Doc, from, to int, entityType string, lookup int
 func (r *Rules) Save(w *bundle.Writer) {
 	w.JSON("rules.json", r)
 	r.lookups.save(w)
+	bundle.PutArray(w, "wording", r.Wording)
 }
 
 // LoadRules reads what Save wrote.
@@ -124,5 +154,6 @@ func LoadRules(b *bundle.Reader) *Rules {
 		b.Require(uint(r.Patterns[i].Name) < uint(len(r.Names)), "rules.json")
 	}
 	r.lookups = loadGazetteer(b, len(r.Names))
+	r.Wording = bundle.Array[uint64](b, "wording")
 	return r
 }

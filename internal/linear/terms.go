@@ -67,26 +67,32 @@ func (t *terms) read(in *nlu.Input) {
 	size := 4 << bits.Len(uint(most))
 	t.list, t.slots = slices.Grow(t.list[:0], most), slices.Grow(t.slots[:0], size)[:size]
 	clear(t.slots)
-	previous := uint64(edgeOfText)
-	for i := range tokens {
-		token := &tokens[i]
-		if token.Kind <= text.Suffix {
-			t.add(token.Hash, wordTerm, i, i)
-		} else {
-			t.add(token.Hash, characterTerm, i, i)
+	previous, masks := uint64(edgeOfText), in.Masks
+	for i := 0; i < len(tokens); i++ {
+		token, first := &tokens[i], i
+		key := token.Hash
+		switch {
+		case len(masks) > 0 && masks[0].From == i:
+			key, i, masks = matchKey(masks[0]), masks[0].To-1, masks[1:]
+		case token.Kind <= text.Suffix:
+			t.add(key, wordTerm, i, i)
+		default:
+			if t.add(key, characterTerm, i, i); token.Kind == text.Symbol {
+				continue
+			}
 		}
-		if token.Kind != text.Symbol {
-			t.add(text.Chain(previous, token.Hash), pairTerm, max(i-1, 0), i)
-			previous = token.Hash
-		}
+		t.add(text.Chain(previous, key), pairTerm, max(first-1, 0), i)
+		previous = key
 	}
 	if n := len(tokens); previous != edgeOfText {
 		t.add(text.Chain(previous, edgeOfText), pairTerm, n-1, n-1)
 	}
 	for _, match := range in.Matches {
-		t.add(text.Chain(uint64(matchTerm), uint64(match.Label)), matchTerm, match.From, match.To-1)
+		t.add(matchKey(match), matchTerm, match.From, match.To-1)
 	}
 }
+
+func matchKey(match nlu.Span) uint64 { return text.Chain(uint64(matchTerm), uint64(match.Label)) }
 
 func (t *terms) add(key uint64, kind termKind, first, last int) {
 	mask := uint64(len(t.slots) - 1)

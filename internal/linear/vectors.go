@@ -69,7 +69,7 @@ func (v *vectors) collect(ctx context.Context, lesson *nlu.Lesson) error {
 		}
 	}
 	// A class's name is one more example of it, which counts where there are few.
-	in.Matches = nil
+	in.Matches, in.Masks = nil, nil
 	for class, name := range lesson.Classes {
 		if in.Reset(name); len(in.Tokens) > 0 {
 			c.add(&in, &nlu.Item{Class: class, Fold: nlu.Never})

@@ -129,6 +129,19 @@ type Synonym struct {
 	Source Source
 }
 
+// Catalog holds the values that a graph has for an entity type. Unlike a
+// lookup's, they are matched in spite of typos, and are not kept with the rules.
+type Catalog struct {
+	Name   string
+	Values []Named
+}
+
+// Named is a string, int64 or float64 with its names: its own spelling, then its aliases.
+type Named struct {
+	Value any
+	Names []string
+}
+
 // Dataset is everything that a model is trained from.
 type Dataset struct {
 	Examples []Example
@@ -139,6 +152,8 @@ type Dataset struct {
 	Responses map[string][]map[string]any
 	// Project is the path of a niyet.yaml, whose questions training turns into more examples.
 	Project string
+	// Encoding is that of the project's files, if not UTF-8.
+	Encoding string
 	// Warnings names what was skipped or mended while reading.
 	Warnings []Problem
 }

@@ -20,6 +20,8 @@ type Input struct {
 	// Matches are the matches of lookups and regexes, by From. They may
 	// overlap, and each Label numbers a lookup's or regex's name.
 	Matches []Span
+	// Masks are the matches whose words say nothing about the class beyond their Label. They are in order, and do not overlap.
+	Masks []Span
 }
 
 // Learner is a trained model of classes, of entity spans, or of both. It is safe for concurrent use.
@@ -64,7 +66,7 @@ type Item struct {
 	Spans []Span
 	// Fold is the fold in which the item is held out, Always or Never.
 	Fold int
-	// HeldOut has room for every class if the item is ever held out. It
+	// HeldOut has room for every class if the item is calibrated on. It
 	// receives the evidence from a model that has not seen the item.
 	HeldOut []float32
 }

@@ -17,12 +17,14 @@ import (
 
 // course is the examples, checked, with their labels numbered and their entities on tokens.
 type course struct {
-	examples     []*nlu.Example // those to learn from, then the user's validation data
+	examples     []*nlu.Example // those to learn from, then the user's validation data, then noisy copies and drills
 	items        []nlu.Item
 	annotations  [][]*nlu.Entity // by item: the entity behind each of its spans
 	keys         []uint64        // of the examples to learn from
 	classes      []class
 	types        []string
+	classNumbers map[class]int
+	typeNumbers  map[string]int
 	medianTokens int
 	readError    atomic.Pointer[error]
 }
@@ -32,7 +34,7 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 		return nil, errors.New("there is no data to train on")
 	}
 	c := &course{}
-	classNumbers, typeNumbers := c.numberLabels(data.Examples)
+	c.numberLabels(data.Examples, opts.Drills)
 	n := len(data.Examples)
 	c.examples, c.items, c.keys = make([]*nlu.Example, 0, n), make([]nlu.Item, 0, n), make([]uint64, 0, n)
 	lengths := make([]int32, 0, n)
@@ -49,16 +51,12 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 		}
 		item := nlu.Item{Class: -1, Fold: nlu.Never}
 		if example.Intent != "" {
-			item.Class = classNumbers[classOf(example)]
+			item.Class = c.classNumbers[classOf(example)]
 		} else if len(c.classes) > 0 && len(example.Entities) == 0 {
 			unlabelled = append(unlabelled, example)
 		}
-		if len(c.types) > 0 {
-			var annotations []*nlu.Entity
-			item.Spans, annotations = alignEntities(&doc, example, typeNumbers, opts.Warn)
-			c.annotations = append(c.annotations, annotations)
-		}
-		c.examples, c.items, c.keys = append(c.examples, example), append(c.items, item), append(c.keys, doc.Key())
+		c.add(&doc, example, item, opts.Warn)
+		c.keys = append(c.keys, doc.Key())
 		lengths = append(lengths, int32(len(doc.Tokens)))
 	}
 	if len(unlabelled) > 0 {
@@ -70,18 +68,31 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 	} else if n > 0 {
 		return nil, errors.New("every example's text is empty")
 	}
-	return c, c.addValidation(opts, classNumbers)
+	return c, c.addValidation(opts)
+}
+
+func (c *course) add(doc *text.Doc, example *nlu.Example, item nlu.Item, warn func(nlu.Problem)) {
+	if len(c.types) > 0 {
+		var annotations []*nlu.Entity
+		if item.Fold != nlu.Always {
+			item.Spans, annotations = alignEntities(doc, example, c.typeNumbers, warn)
+		}
+		c.annotations = append(c.annotations, annotations)
+	}
+	c.examples, c.items = append(c.examples, example), append(c.items, item)
 }
 
 // numberLabels sorts the labels, so that their numbers do not depend on the order of the examples.
-func (c *course) numberLabels(examples []nlu.Example) (classNumbers map[class]int, typeNumbers map[string]int) {
-	classNumbers, typeNumbers = map[class]int{}, map[string]int{}
-	for i := range examples {
-		if examples[i].Intent != "" {
-			classNumbers[classOf(&examples[i])] = 0
-		}
-		for j := range examples[i].Entities {
-			typeNumbers[examples[i].Entities[j].Type] = 0
+func (c *course) numberLabels(sets ...[]nlu.Example) {
+	classNumbers, typeNumbers := map[class]int{}, map[string]int{}
+	for _, examples := range sets {
+		for i := range examples {
+			if examples[i].Intent != "" {
+				classNumbers[classOf(&examples[i])] = 0
+			}
+			for j := range examples[i].Entities {
+				typeNumbers[examples[i].Entities[j].Type] = 0
+			}
 		}
 	}
 	c.classes = slices.SortedFunc(maps.Keys(classNumbers), func(a, b class) int {
@@ -94,10 +105,10 @@ func (c *course) numberLabels(examples []nlu.Example) (classNumbers map[class]in
 	for number, name := range c.types {
 		typeNumbers[name] = number
 	}
-	return classNumbers, typeNumbers
+	c.classNumbers, c.typeNumbers = classNumbers, typeNumbers
 }
 
-func (c *course) addValidation(opts Options, classNumbers map[class]int) error {
+func (c *course) addValidation(opts Options) error {
 	if opts.Valid == nil {
 		return nil
 	}
@@ -107,8 +118,8 @@ func (c *course) addValidation(opts Options, classNumbers map[class]int) error {
 		if err := checkExample(example); err != nil {
 			return exampleProblem(example, i, err)
 		}
-		if number, ok := classNumbers[classOf(example)]; ok {
-			c.examples, c.items = append(c.examples, example), append(c.items, nlu.Item{Class: number, Fold: nlu.Always})
+		if number, ok := c.classNumbers[classOf(example)]; ok {
+			c.add(nil, example, nlu.Item{Class: number, Fold: nlu.Always}, opts.Warn)
 		} else if example.Intent != "" && !warned[classOf(example)] {
 			warned[classOf(example)] = true
 			opts.Warn(example.Source.Problemf("the training data has no intent %q, so its validation examples are not used", example.Label()))
@@ -185,19 +196,19 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 	return spans, annotations
 }
 
-func (c *course) lesson(rules *entity.Rules, opts Options) *nlu.Lesson {
+func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesson {
 	names := make([]string, len(c.classes))
 	for i, class := range c.classes {
 		names[i] = class.words()
 	}
 	return &nlu.Lesson{
-		Classes: names, Types: len(c.types), Items: c.items, Folds: c.holdOut(opts.Seed),
+		Classes: names, Types: len(c.types), Items: c.items, Folds: folds,
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
 		Read: func(i int, in *nlu.Input) {
 			in.Reset(c.examples[i].Text)
 			if c.readError.Load() != nil {
-				in.Matches = nil
-			} else if err := rules.Match(in); err != nil {
+				in.Matches, in.Masks = nil, nil
+			} else if err := rules.Match(in, &entity.Reading{}); err != nil {
 				err = exampleProblem(c.examples[i], i, err)
 				c.readError.Store(&err)
 			}

@@ -18,14 +18,16 @@ const (
 )
 
 // holdOut chooses the items that calibration is measured on, and returns the
-// number of folds. Every class gives its share, and copies of a text stay together.
+// number of folds. Every class gives its share, and copies of a text stay
+// together, as do the examples of a family.
 func (c *course) holdOut(seed uint64) (folds int) {
 	n := len(c.keys)
 	if len(c.items) > n {
 		folds = 1
 	} else if len(c.classes) > 0 {
-		folds = min(parts, (enoughHeldOut*parts+n-1)/n)
-		c.assignFolds(seed, folds, max(parts, n/mostHeldOut))
+		groups, count := c.groups()
+		folds = min(parts, (enoughHeldOut*parts+count-1)/count)
+		c.assignFolds(groups, seed, folds, max(parts, count/mostHeldOut))
 	}
 	for i := range c.items {
 		if c.items[i].Fold != nlu.Never {
@@ -35,13 +37,31 @@ func (c *course) holdOut(seed uint64) (folds int) {
 	return folds
 }
 
-func (c *course) assignFolds(seed uint64, folds, parts int) {
+// groups returns the key of each example's family, or else of its text, and about how many there are.
+func (c *course) groups() (keys []uint64, count int) {
+	keys = slices.Clone(c.keys)
+	families := map[string]uint64{}
+	for i := range keys {
+		family := c.examples[i].Family()
+		key, known := families[family]
+		if !known {
+			key = keys[i]
+			count++
+		}
+		if keys[i] = key; family != "" {
+			families[family] = key
+		}
+	}
+	return keys, count
+}
+
+func (c *course) assignFolds(groups []uint64, seed uint64, folds, parts int) {
 	type member struct {
 		order uint64
 		item  int
 	}
 	members := make([][]member, len(c.classes))
-	for i, key := range c.keys {
+	for i, key := range groups {
 		if class := c.items[i].Class; class >= 0 {
 			members[class] = append(members[class], member{text.Chain(seed, key), i})
 		}

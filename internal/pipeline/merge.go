@@ -132,16 +132,13 @@ func (e *entityModel) merge(s *scratch, class int) []nlu.Entity {
 		c, entity := &chosen[i], &entities[i]
 		entity.Type, entity.Start, entity.End = e.types[c.Label], int(doc.Tokens[c.From].Start), int(doc.Tokens[c.To-1].End)
 		name := e.matchOf(c, c.Label, s.in.Matches)
-		switch {
-		case name < 0:
+		if name < 0 {
 			entity.Extractor, entity.Confidence = "learned", max(rounded(c.Confidence), 1e-4)
-		case e.rules.Names[name].Regex:
-			entity.Extractor = "regex"
-		default:
-			entity.Extractor = "lookup"
+		} else {
+			entity.Extractor = e.rules.Names[name].Extractor
 		}
 		var isSynonym bool
-		if entity.Value, isSynonym = e.rules.Value(doc, c.From, c.To, entity.Type, name); isSynonym {
+		if entity.Value, isSynonym = e.rules.Value(doc, &s.reading, c.From, c.To, entity.Type, name); isSynonym {
 			entity.Processors = []string{"EntitySynonymMapper"}
 		}
 	}

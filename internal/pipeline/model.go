@@ -42,6 +42,8 @@ type Info struct {
 	Examples int      `json:"examples"`
 	Intents  []string `json:"intents"`
 	Entities []string `json:"entities"`
+	// Questions counts the intents that Ask has a query for.
+	Questions int `json:"questions"`
 	// Fallback tells whether unknown texts get nlu_fallback.
 	Fallback bool `json:"fallback"`
 	// HeldOutAccuracy is the share of HeldOut examples whose intent was guessed
@@ -57,6 +59,7 @@ func (m *Model) Info() Info {
 		Intents: append([]string{}, m.intents.names...), Entities: append([]string{}, m.Types...),
 		Fallback: m.Calibration.Fallback, HeldOutAccuracy: m.Calibration.Accuracy, HeldOut: m.Calibration.HeldOut,
 	}
+	info.Intents = slices.DeleteFunc(info.Intents, func(name string) bool { return name == nlu.FallbackIntent })
 	slices.Sort(info.Entities)
 	return info
 }
@@ -67,8 +70,11 @@ func (m *Model) TrainedOn(s string) bool {
 	return found
 }
 
-// Save writes the model file.
-func (m *Model) Save(path string) error {
+// Rules returns the model's lookups, regexes and linker.
+func (m *Model) Rules() *entity.Rules { return m.rules }
+
+// Save writes the model file, with the members that more adds.
+func (m *Model) Save(path string, more func(*bundle.Writer)) error {
 	return bundle.Write(path, m.manifest, func(w *bundle.Writer) {
 		m.learner.Save(w)
 		m.rules.Save(w)
@@ -77,11 +83,12 @@ func (m *Model) Save(path string) error {
 		if m.kept != nil {
 			w.JSON("examples.json", m.kept.examples)
 		}
+		more(w)
 	})
 }
 
-// Load reads a model file.
-func Load(path string) (*Model, error) {
+// Load reads a model file, and lets more read the members that Save's added.
+func Load(path string, more func(*bundle.Reader)) (*Model, error) {
 	m := &Model{}
 	err := bundle.Read(path, &m.manifest, func(r *bundle.Reader) {
 		if !r.Require(m.Recipe != nil && m.Learned >= 0 && m.Learned <= len(m.Types), "the manifest") {
@@ -97,6 +104,7 @@ func Load(path string) (*Model, error) {
 			m.kept = &keptExamples{}
 			r.JSON("examples.json", &m.kept.examples)
 		}
+		more(r)
 	})
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
@@ -14,11 +15,14 @@ type Request struct {
 	// Intents, unless empty, are the only ones that may be predicted.
 	Intents []string
 	Explain bool
+	// Inspect, if set, sees how the text was read. It must keep none of it.
+	Inspect func(doc *text.Doc, reading *entity.Reading, learned []nlu.Span)
 }
 
 // scratch is the memory of one parse.
 type scratch struct {
 	in               nlu.Input
+	reading          entity.Reading
 	evidence, pooled []float32
 	spans            []nlu.Span
 	candidates       []candidate
@@ -37,7 +41,7 @@ func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error)
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	s.in.Reset(utterance)
-	if err := m.rules.Match(&s.in); err != nil {
+	if err := m.rules.Match(&s.in, &s.reading); err != nil {
 		return nlu.Prediction{}, err
 	}
 	p := nlu.Prediction{Text: utterance, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
@@ -49,6 +53,9 @@ func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error)
 		return nlu.Prediction{}, err
 	}
 	s.spans = m.learner.Tag(&s.in, class, s.spans[:0])
+	if request.Inspect != nil {
+		request.Inspect(&s.in.Doc, &s.reading, s.spans)
+	}
 	p.Entities = m.entities.merge(s, class)
 	if request.Explain {
 		p.Explanation = m.explain(&s.in, class)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/niyet-nlu/niyet/internal/augment"
 	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -22,6 +23,10 @@ import (
 type Options struct {
 	Language string
 	Valid    *nlu.Dataset
+	// Catalogs hold the values of a graph.
+	Catalogs []nlu.Catalog
+	// Drills are made-up examples, each in the family of one of the data's.
+	Drills   []nlu.Example
 	Seed     uint64
 	Threads  int
 	Progress func(stage string, done, total int)
@@ -62,10 +67,10 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		Recipe: r, Examples: len(course.keys), Classes: course.classes,
 		Types: course.types, Learned: len(course.types), Responses: data.Responses,
 	}}
-	if m.Language, err = languageOf(data, opts.Language); err != nil {
+	if m.Language, err = LanguageOf(data, opts.Language); err != nil {
 		return nil, err
 	}
-	if m.rules, err = entity.NewRules(data, opts.Warn); err != nil {
+	if m.rules, err = entity.NewRules(data, opts.Catalogs, m.Language, opts.Warn); err != nil {
 		return nil, err
 	}
 	for _, name := range m.rules.Names {
@@ -81,7 +86,19 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	}
 	m.intents = newIntentTable(m.Classes)
 
-	lesson := course.lesson(m.rules, opts)
+	folds := course.holdOut(opts.Seed)
+	if r.Augment == recipe.On || r.Augment == recipe.Auto && data.Project != "" {
+		augmenter, err := augment.New(r.Noise, m.Language, data)
+		if err != nil {
+			return nil, err
+		}
+		for _, problem := range augmenter.Warnings {
+			opts.Warn(problem)
+		}
+		course.augment(augmenter, opts.Seed)
+	}
+	course.drill(opts.Drills)
+	lesson := course.lesson(m.rules, folds, opts)
 	if m.learner, err = r.Method().Fit(ctx, lesson); err != nil {
 		return nil, err
 	}
@@ -100,7 +117,8 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	return m, nil
 }
 
-func languageOf(data *nlu.Dataset, given string) (string, error) {
+// LanguageOf returns the base of a given language code, or else infers the language.
+func LanguageOf(data *nlu.Dataset, given string) (string, error) {
 	if given != "" {
 		if !regexp.MustCompile(`^[a-zA-Z]{2,3}([-_]\w+)*$`).MatchString(given) {
 			return "", fmt.Errorf("%w: the language %q is not a code such as en, zh or tr", recipe.ErrSetting, given)

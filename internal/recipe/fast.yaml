@@ -7,6 +7,15 @@ fallback: auto
 # Keep the training sentences in the model, so that explanations can show the nearest ones.
 keep_examples: false
 
+# Whether to learn from noisy copies of the examples too: on, off, or auto, which
+# is on for examples generated from a project's templates.
+augment: auto
+noise:
+  # The copies of each example, and the chance that a word or character changes in one.
+  copies: 2
+  rate: 0.1
+  kinds: synonym,homophone,delete,swap
+
 linear:
   intent:
     # How closely the classifier fits its examples. Lower it if many labels are wrong.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/niyet-nlu/niyet/internal/augment"
 	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"go.yaml.in/yaml/v4"
@@ -26,11 +27,13 @@ var builtIn embed.FS
 
 // Recipe is every choice that training makes from settings.
 type Recipe struct {
-	Name         string          `yaml:"-" json:"name"`
-	Description  string          `yaml:"description" json:"description"`
-	Fallback     Switch          `yaml:"fallback" json:"fallback"`
-	KeepExamples bool            `yaml:"keep_examples" json:"keep_examples"`
-	Linear       linear.Settings `yaml:"linear" json:"linear"`
+	Name         string           `yaml:"-" json:"name"`
+	Description  string           `yaml:"description" json:"description"`
+	Fallback     Switch           `yaml:"fallback" json:"fallback"`
+	KeepExamples bool             `yaml:"keep_examples" json:"keep_examples"`
+	Augment      Switch           `yaml:"augment" json:"augment"`
+	Noise        augment.Settings `yaml:"noise" json:"noise"`
+	Linear       linear.Settings  `yaml:"linear" json:"linear"`
 }
 
 // Switch is a setting that training decides unless the user does.
@@ -86,7 +89,7 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 			return nil, settingError{err}
 		}
 	}
-	if err := r.Linear.Validate(); err != nil {
+	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate()); err != nil {
 		return nil, settingError{err}
 	}
 	return r, nil

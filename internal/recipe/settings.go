@@ -69,7 +69,7 @@ func (r *Recipe) assign(key string, node *yaml.Node) error {
 		node = &yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(node.Value)}
 	}
 	var value any
-	if node.Decode(&value) != nil || value == nil || node.Value == "" || node.Decode(target.Addr().Interface()) != nil || target.Kind() == reflect.Int && strings.Contains(node.Value, ".") {
+	if node.Decode(&value) != nil || target.Type() != reflect.TypeFor[string]() && (value == nil || node.Value == "") || node.Kind != yaml.ScalarNode || node.Decode(target.Addr().Interface()) != nil || target.Kind() == reflect.Int && strings.Contains(node.Value, ".") {
 		return fmt.Errorf("%s cannot be %q; it takes %s", key, node.Value, expected(target.Interface()))
 	}
 	return nil

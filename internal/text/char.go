@@ -68,7 +68,7 @@ func attaches(r rune) bool {
 
 func classOf(r rune) class {
 	switch {
-	case unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200B':
+	case unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200B' || r == '_':
 		return space
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return invisible

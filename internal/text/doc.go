@@ -65,6 +65,11 @@ func (d *Doc) Cover(start, end int) (from, to int) {
 	return from, max(from, to)
 }
 
+// CopyFrom makes d hold what other does, in memory of its own.
+func (d *Doc) CopyFrom(other *Doc) {
+	d.Text, d.Tokens, d.folded = other.Text, append(d.Tokens[:0], other.Tokens...), append(d.folded[:0], other.folded...)
+}
+
 // Reset makes d hold s.
 func (d *Doc) Reset(s string) {
 	d.Text, d.Tokens, d.folded = s, d.Tokens[:0], d.folded[:0]

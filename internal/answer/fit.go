@@ -1,0 +1,110 @@
+package answer
+
+import (
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/entity"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+// fit is a question's slots filled with the names of a text.
+type fit struct {
+	*question
+	filled []*name // by slot; nil where it is missing
+	// spare is a name that no slot takes. To ignore it would be to answer a broader question.
+	spare *name
+}
+
+func (f *fit) whole() bool { return f.spare == nil && !slices.Contains(f.filled, nil) }
+
+// The odds against the best guess down to which an intent that fits the names
+// is preferred. A missing slot is often just missing; a spare name seldom is spare.
+const closeIfMissing, closeIfSpare = 0.25, 0.02
+
+// choose returns the best guess, unless the names fit a close rival and not it. It does not look at rows.
+func (a *asking) choose(ranking []nlu.Intent) (nlu.Intent, fit) {
+	best := a.fit(a.questions[ranking[0].Name])
+	if best.question == nil || best.whole() {
+		return ranking[0], best
+	}
+	least := closeIfMissing * ranking[0].Confidence
+	if best.spare != nil {
+		least = closeIfSpare * ranking[0].Confidence
+	}
+	for _, rival := range ranking[1:] {
+		if rival.Confidence < least {
+			break
+		}
+		if other := a.fit(a.questions[rival.Name]); other.question != nil && other.whole() {
+			return rival, other
+		}
+	}
+	return ranking[0], best
+}
+
+// fit gives out the names, best suited first, and in the order of the text where they suit alike.
+func (a *asking) fit(q *question) fit {
+	if q == nil {
+		return fit{}
+	}
+	f := fit{question: q, filled: make([]*name, len(q.Slots))}
+	for range q.Slots {
+		top, bestSlot, bestName := 0, 0, (*name)(nil)
+		for slot := range q.Slots {
+			for i := range a.names {
+				if n := &a.names[i]; f.filled[slot] == nil && !slices.Contains(f.filled, n) {
+					if score := a.suitability(q, slot, n); score > top {
+						top, bestSlot, bestName = score, slot, n
+					}
+				}
+			}
+		}
+		if bestName != nil {
+			f.filled[bestSlot] = bestName
+		}
+	}
+	for i := range a.names {
+		if n := &a.names[i]; !n.doubtful && !slices.ContainsFunc(f.filled, n.sameAs) && (len(n.mentions) == 0 || n.mentions[0].How < entity.Homophone || n.tagged >= 0) {
+			f.spare = n
+			break
+		}
+	}
+	return f
+}
+
+// sameAs also holds for a value that is named twice.
+func (n *name) sameAs(other *name) bool {
+	return n == other || other != nil && len(n.mentions) > 0 && len(other.mentions) > 0 && n.mentions[0].Value == other.mentions[0].Value
+}
+
+// suitability is how well a name suits a slot, and 0 if it cannot fill it.
+func (a *asking) suitability(q *question, slot int, n *name) (score int) {
+	catalog := q.catalogs[slot]
+	mentions := n.in(catalog)
+	switch {
+	case len(n.mentions) == 0 && n.doubtful:
+		score = 10
+	case len(n.mentions) == 0:
+		score = 40
+	case len(mentions) == 0:
+		return 0
+	case !n.doubtful:
+		// A name of this type alone goes first, and leaves the others for the slots that need them.
+		score = 100 - int(mentions[0].How) - 5*min(len(n.mentions)-len(mentions), 1)
+	case n.tagged >= 0 && !a.Wording[q.Intent].Holds(&a.doc, n.from, n.to):
+		score = 70
+	case n.tagged >= 0:
+		score = 30
+	case !a.Wording[q.Intent].Holds(&a.doc, n.from, n.to):
+		score = 20
+	default:
+		return 0
+	}
+	if n.tagged == catalog || slices.ContainsFunc(n.near, func(m entity.Mention) bool { return m.Catalog == catalog }) {
+		score += 2
+	}
+	if n.role == q.Slots[slot].Name {
+		score += 6
+	}
+	return score
+}

@@ -1,0 +1,257 @@
+package entity
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Linker finds a graph's values in a text, through aliases, case, accents,
+// homophones and small typos. It is safe for concurrent use.
+type Linker struct {
+	catalogs []nlu.Catalog
+	numbers  numberReader
+	// heads holds every prefix of every name, by the hash of its units: the
+	// first of the entries that end there, or 0 if none does.
+	heads   map[uint64]int32
+	entries []entry // from 1
+	// parts holds each unit of the names, and pairs each two neighbouring characters.
+	parts map[uint64]part
+	pairs map[uint64]struct{}
+
+	// spellings is built for the first text that needs it.
+	spellings func() *spellings
+}
+
+// entry is one name of one value.
+type entry struct {
+	catalog, value, name int32
+	next                 int32 // with the same units
+}
+
+// part is a word or character that names are made of.
+type part struct {
+	uses    int32
+	entries [3]int32 // the first that hold it
+}
+
+// NewLinker indexes the names in catalogs.
+func NewLinker(catalogs []nlu.Catalog, language string) *Linker {
+	count := 0
+	for _, catalog := range catalogs {
+		count += len(catalog.Values)
+	}
+	l := &Linker{
+		catalogs: catalogs, numbers: newNumberReader(language), entries: make([]entry, 1, count+1),
+		heads: make(map[uint64]int32, count), parts: map[uint64]part{}, pairs: map[uint64]struct{}{},
+	}
+	l.eachName(l.add)
+	l.spellings = sync.OnceValue(l.newSpellings)
+	return l
+}
+
+func (l *Linker) eachName(visit func(e entry, doc *text.Doc, units []unit)) {
+	var doc text.Doc
+	var units []unit
+	for c, catalog := range l.catalogs {
+		for v, value := range catalog.Values {
+			for n, name := range value.Names {
+				if doc.Reset(name); len(doc.Tokens) <= maxValueTokens {
+					units = l.numbers.appendUnits(units[:0], &doc, 0, len(doc.Tokens))
+					visit(entry{catalog: int32(c), value: int32(v), name: int32(n)}, &doc, units)
+				}
+			}
+		}
+	}
+}
+
+func (l *Linker) add(e entry, doc *text.Doc, units []unit) {
+	id := int32(len(l.entries))
+	var key uint64
+	for i, u := range units {
+		key = text.Chain(key, u.key)
+		if head, ok := l.heads[key]; i == len(units)-1 {
+			e.next, l.heads[key] = head, id
+		} else if !ok {
+			l.heads[key] = 0
+		}
+		if !u.numeral {
+			p := l.parts[u.key]
+			if p.uses < int32(len(p.entries)) {
+				p.entries[p.uses] = id
+			}
+			p.uses++
+			l.parts[u.key] = p
+		}
+		if i > 0 && doc.Tokens[u.from].Kind == text.Ideograph {
+			l.pairs[text.Chain(units[i-1].key, u.key)] = struct{}{}
+		}
+	}
+	l.entries = append(l.entries, e)
+}
+
+// Mention is a span that names a value. A span may have several.
+type Mention struct {
+	From, To int
+	Catalog  int
+	Value    any
+	// Name is the spelling in the catalog.
+	Name  string
+	How   How
+	place int32 // of the value in its catalog
+}
+
+// How is the way in which a text differs from a value, from the surest to the least sure.
+type How uint8
+
+const (
+	Exact How = iota
+	Alias
+	Respelled // in accents, marks or the way a number is written
+	Homophone
+	Typo
+)
+
+func (h How) String() string {
+	return [...]string{"exact", "alias", "spelling", "homophone", "typo"}[h]
+}
+
+// search is the state of finding the names in one text.
+type search struct {
+	*Linker
+	doc      *text.Doc
+	units    []unit
+	others   [][]uint64 // by unit: what it may have been meant as
+	mentions []Mention
+}
+
+// find appends the mentions in doc, by start. A unit that is not ordinary may be
+// misspelt; ordinary tells, by token, whether the questions themselves use it there.
+func (l *Linker) find(mentions []Mention, doc *text.Doc, ordinary func(token int) bool) []Mention {
+	var buffer [64]unit
+	s := search{Linker: l, doc: doc, units: l.numbers.appendUnits(buffer[:0], doc, 0, len(doc.Tokens)), mentions: mentions}
+	s.walkAll()
+	covered := 0
+	next := s.mentions[len(mentions):]
+	for i, u := range s.units {
+		// One word of a name can be another name, so only longer mentions vouch for a spelling.
+		for ; len(next) > 0 && next[0].From <= int(u.from); next = next[1:] {
+			if next[0].To-next[0].From > 1 {
+				covered = max(covered, next[0].To)
+			}
+		}
+		if u.numeral || int(u.from) < covered || ordinary(int(u.from)) {
+			continue
+		}
+		if others := l.meantAs(doc, u); len(others) > 0 {
+			if s.others == nil {
+				s.others = make([][]uint64, len(s.units))
+			}
+			s.others[i] = others
+		}
+	}
+	if s.others != nil {
+		s.mentions = s.mentions[:len(mentions)]
+		s.walkAll()
+	}
+	return s.mentions
+}
+
+func (s *search) walkAll() {
+	for first, u := range s.units {
+		if !s.doc.Tokens[u.from].Joined {
+			s.walk(first, first, 0, 0)
+		}
+	}
+}
+
+// mostChanges is how many units of one name may be misspelt.
+const mostChanges = 2
+
+func (s *search) walk(first, at int, prefix uint64, changes int) {
+	if at == len(s.units) {
+		return
+	}
+	s.step(first, at, text.Chain(prefix, s.units[at].key), changes)
+	if s.others != nil && changes < mostChanges {
+		for _, other := range s.others[at] {
+			s.step(first, at, text.Chain(prefix, other), changes+1)
+		}
+	}
+}
+
+func (s *search) step(first, at int, key uint64, changes int) {
+	head, ok := s.heads[key]
+	if !ok {
+		return
+	}
+	from, to := int(s.units[first].from), int(s.units[at].to)
+	// A name may not end inside 3.5 or don't.
+	if head != 0 && (to == len(s.doc.Tokens) || !s.doc.Tokens[to].Joined) && s.mayChange(first, at, changes) {
+		for id := head; id != 0; id = s.entries[id].next {
+			s.mentions = append(s.mentions, s.mention(s.entries[id], from, to, changes))
+		}
+	}
+	s.walk(first, at+1, key, changes)
+}
+
+// mayChange reports whether enough of a name is left to know it by.
+func (s *search) mayChange(first, last, changes int) bool {
+	token := s.doc.Tokens[s.units[first].from]
+	switch {
+	case changes == 0:
+		return true
+	case token.Kind == text.Ideograph || s.doc.Tokens[s.units[last].from].Kind == text.Ideograph:
+		return last-first+1 >= 2*changes
+	}
+	return last > first || token.End-token.Start >= shortestLoneTypo
+}
+
+func (s *search) mention(e entry, from, to, changes int) Mention {
+	value := &s.catalogs[e.catalog].Values[e.value]
+	m := Mention{From: from, To: to, Catalog: int(e.catalog), Value: value.Value, Name: value.Names[e.name], place: e.value}
+	switch {
+	case changes > 0 && slices.ContainsFunc(s.doc.Tokens[from:to], func(t text.Token) bool { return t.Kind == text.Ideograph }):
+		m.How = Homophone
+	case changes > 0:
+		m.How = Typo
+	case m.Name != s.doc.Slice(from, to) && !s.takeMarks(&m):
+		m.How = Respelled
+	case e.name > 0:
+		m.How = Alias
+	}
+	return m
+}
+
+// takeMarks reports whether a mention is its name but for case. It widens it over the name's closing mark, as in "Jr.".
+func (s *search) takeMarks(m *Mention) bool {
+	key := text.Key(m.Name)
+	if key == s.doc.SpanKey(m.From, m.To) {
+		return true
+	}
+	if m.To < len(s.doc.Tokens) && key == s.doc.SpanKey(m.From, m.To+1) {
+		m.To++
+		return true
+	}
+	return false
+}
+
+// Similar returns a few values of a catalog that share the rarest part of a span.
+func (l *Linker) Similar(doc *text.Doc, from, to, catalog int) (values []any) {
+	var rarest part
+	for _, u := range l.numbers.appendUnits(nil, doc, from, to) {
+		if p := l.parts[u.key]; p.uses > 0 && (rarest.uses == 0 || p.uses < rarest.uses) && !text.IsFunctionWord(u.key) {
+			rarest = p
+		}
+	}
+	for _, id := range rarest.entries {
+		if e := l.entries[id]; id != 0 && int(e.catalog) == catalog {
+			if value := l.catalogs[catalog].Values[e.value].Value; !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}

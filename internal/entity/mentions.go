@@ -1,0 +1,169 @@
+package entity
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// NumberType is the name of the catalog that holds every number, and so lists none.
+const NumberType = "number"
+
+// Link gives the rules the values of their catalogs. It must precede any use of them.
+func (r *Rules) Link(catalogs []nlu.Catalog, language string) {
+	r.linker = NewLinker(catalogs, language)
+	r.firstCatalog = len(r.Names) - 2*len(catalogs)
+}
+
+// Linker is nil for rules without catalogs.
+func (r *Rules) Linker() *Linker { return r.linker }
+
+// Reading is what the rules make of the names in one text.
+type Reading struct {
+	// Mentions overlap only where they have the same span. They are in order, and each span has only its surest.
+	Mentions []Mention
+	taken    []bool
+}
+
+// read finds the mentions of catalog values and of numbers.
+func (r *Rules) read(doc *text.Doc, reading *Reading) {
+	found := r.linker.find(reading.Mentions[:0], doc, func(token int) bool { return r.Wording.Ordinary(doc, token) })
+	if numbers := slices.IndexFunc(r.linker.catalogs, func(c nlu.Catalog) bool { return c.Name == NumberType }); numbers >= 0 {
+		for from := 0; from < len(doc.Tokens); from++ {
+			if value, to := r.linker.numbers.signed(doc, from); to > from && !doc.Tokens[from].Joined {
+				found, from = append(found, Mention{From: from, To: to, Catalog: numbers, Value: numberValue(value)}), to-1
+			}
+		}
+	}
+	// Names beat wording, so that the "the" of a film's title cannot steal from the name before it.
+	rank := func(m *Mention) int {
+		length := 2 * (m.To - m.From)
+		if m.How >= Homophone {
+			length--
+		}
+		if r.Wording.Holds(doc, m.From, m.To) {
+			length -= 1000
+		}
+		return length
+	}
+	slices.SortStableFunc(found, func(a, b Mention) int {
+		return cmp.Or(cmp.Compare(rank(&b), rank(&a)), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Catalog, b.Catalog), cmp.Compare(a.How, b.How), cmp.Compare(a.place, b.place))
+	})
+	reading.taken = append(reading.taken[:0], make([]bool, len(doc.Tokens))...)
+	kept := found[:0]
+	for _, m := range found {
+		if n := len(kept); n > 0 && kept[n-1].From == m.From && kept[n-1].To == m.To {
+			if last := kept[n-1]; (last.How >= Homophone || m.How < Homophone) && (last.Catalog != m.Catalog || last.How == m.How && last.place != m.place) {
+				kept = append(kept, m)
+			}
+		} else if tokens := reading.taken[m.From:m.To]; !slices.Contains(tokens, true) {
+			for i := range tokens {
+				tokens[i] = true
+			}
+			kept = append(kept, m)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b Mention) int { return cmp.Compare(a.From, b.From) })
+	reading.Mentions = kept
+}
+
+func numberValue(value float64) any {
+	if whole := int64(value); float64(whole) == value {
+		return whole
+	}
+	return value
+}
+
+// Doubtful reports whether a mention may be ordinary wording, so that only its context can make it an entity.
+func (r *Rules) Doubtful(doc *text.Doc, m *Mention) bool {
+	if m.Name == "" { // a number: 一 and "one" are seldom quantities
+		return m.To-m.From == 1 && doc.Tokens[m.From].Kind != text.Number && (m.Value == int64(1) || r.Wording.Ordinary(doc, m.From))
+	}
+	return r.Wording.Holds(doc, m.From, m.To)
+}
+
+// appendMentioned adds the mentions to an input. Each catalog has two names: the second is for doubtful mentions.
+func (r *Rules) appendMentioned(in *nlu.Input, reading *Reading) {
+	for i := range reading.Mentions {
+		m := &reading.Mentions[i]
+		span := nlu.Span{From: m.From, To: m.To, Label: r.firstCatalog + 2*m.Catalog}
+		if r.Doubtful(&in.Doc, m) {
+			span.Label++
+		} else if n := len(in.Masks); n == 0 || in.Masks[n-1].From != m.From {
+			in.Masks = append(in.Masks, span)
+		}
+		in.Matches = append(in.Matches, span)
+	}
+}
+
+// At returns the mentions that start at a token.
+func (r *Reading) At(from int) []Mention {
+	first, _ := slices.BinarySearchFunc(r.Mentions, from, func(m Mention, from int) int { return m.From - from })
+	end := first
+	for end < len(r.Mentions) && r.Mentions[end].From == from {
+		end++
+	}
+	return r.Mentions[first:end]
+}
+
+// linked returns the one value that a span has in a catalog, as an entity's value.
+func (r *Rules) linked(reading *Reading, from, to int, entityType string) (value any) {
+	for _, m := range reading.At(from) {
+		if m.To == to && r.linker.catalogs[m.Catalog].Name == entityType {
+			if value != nil {
+				return nil
+			}
+			value = m.Value
+		}
+	}
+	switch v := value.(type) {
+	case int64:
+		return json.Number(strconv.FormatInt(v, 10))
+	case float64:
+		return json.Number(strconv.FormatFloat(v, 'f', -1, 64))
+	}
+	return value
+}
+
+// Continues reports whether token i, which touches a mention and is in none, looks like more of the same name:
+// a numeral, a capitalised word, or a part of other names. inward is 1 if the mention follows it, and otherwise -1.
+func (r *Rules) Continues(doc *text.Doc, i, inward int) bool {
+	token := &doc.Tokens[i]
+	var buffer [3]unit
+	units := r.linker.numbers.appendUnits(buffer[:0], doc, i, i+1)
+	if len(units) > 0 && units[0].numeral {
+		outward := min(i, i-inward)
+		return !r.Wording.has(doc, outward, outward+2) && !numeralIdioms().has(doc, outward, outward+2)
+	}
+	if r.Wording.Ordinary(doc, i) || token.Kind == text.Suffix {
+		return false
+	}
+	if token.Kind != text.Ideograph {
+		return token.Case != text.Lower && i > 0 && doc.Tokens[i-1].Kind != text.Symbol && doc.Tokens[i+inward].Case != text.Lower || r.linker.parts[units[0].key].uses > 0
+	}
+	for _, first := range []int{i - 1, i} {
+		if first >= 0 && first+1 < len(doc.Tokens) {
+			if _, ok := r.linker.pairs[text.Chain(doc.Tokens[first].Hash, doc.Tokens[first+1].Hash)]; ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// numeralIdioms are common phrases in which a numeral's spelling means no number.
+var numeralIdioms = sync.OnceValue(func() Wording {
+	const idioms = "i want|i need|i would|i'd|i'm|i am|i have|i wonder|i mean|i think|i can|i should|can i|do i|should i|which one|" +
+		"一般|一共|一起|一下|一些|一直|一定|一样|一旦|一个|万一|一次|一种|一部"
+	var examples []nlu.Example
+	for idiom := range strings.SplitSeq(idioms, "|") {
+		examples = append(examples, nlu.Example{Text: idiom})
+	}
+	return WordingOf(examples)
+})

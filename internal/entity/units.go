@@ -1,0 +1,61 @@
+package entity
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// unit is a part of a name as the linker compares it: a word without its
+// accents, a character, or a whole numeral by its value, so that "Level II" is
+// "level 2" and 七号线 is 7号线. The marks that only part words make no unit.
+type unit struct {
+	key      uint64
+	from, to int32 // its tokens
+	numeral  bool
+}
+
+const numeralSalt = 0x4E554D
+
+func (r numberReader) appendUnits(units []unit, doc *text.Doc, from, to int) []unit {
+	for i := from; i < to; {
+		token, word := &doc.Tokens[i], doc.Folded(i)
+		u := unit{key: token.Hash, from: int32(i), to: int32(i + 1)}
+		value, end := r.at(doc, i)
+		if other, ok := otherNumerals()[token.Hash]; ok {
+			value, end = other, i+1
+		}
+		switch {
+		case end > i && end <= to:
+			u.key, u.to, u.numeral = text.Chain(numeralSalt, math.Float64bits(value)), int32(end), true
+		case token.Kind == text.Number:
+			u.numeral = true
+		case token.Kind == text.Symbol && partsWords(doc, i, to):
+			i++
+			continue
+		case token.Kind == text.Word && int(token.ByteEnd-token.ByteStart) > len(word):
+			u.key = text.Hash(bare(word))
+		}
+		units, i = append(units, u), int(u.to)
+	}
+	return units
+}
+
+// partsWords reports whether a mark may be left out of a name. The hyphen of "A-" may not.
+func partsWords(doc *text.Doc, i, to int) bool {
+	mark := doc.Folded(i)[0]
+	if mark == '-' {
+		return i+1 < to && doc.Tokens[i+1].Kind != text.Symbol && (doc.Tokens[i+1].Start == doc.Tokens[i].End || i == 0 || doc.Tokens[i-1].End < doc.Tokens[i].Start)
+	}
+	return strings.ContainsRune(".,:'\"·•・()《》“”", mark)
+}
+
+func bare(word []rune) []rune {
+	word = slices.Clone(word)
+	for i, r := range word {
+		word[i] = text.Bare(r)
+	}
+	return word
+}

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
+	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
 
@@ -19,8 +23,8 @@ func checkCommand(ui *console) *cobra.Command {
 	c := &checker{console: ui, data: corpus.Options{DefaultSplit: "train"}}
 	cmd := &cobra.Command{
 		Use:     "check DATA...",
-		Short:   "Find faults in labelled examples",
-		Long:    "Find malformed rows, bad spans, duplicates, conflicting labels and thin intents, each\nwith its file and line. The exit status is 1 if there is an error: a row that cannot\nbe read, or a label that cannot be right.",
+		Short:   "Find faults in labelled examples or a project",
+		Long:    "Find malformed rows, bad spans, duplicates, conflicting labels and thin intents, each\nwith its file and line. The exit status is 1 if there is an error: a row that cannot\nbe read, a label that cannot be right, or a fault in a project's graph or questions.",
 		Example: "  niyet check data/",
 		Args:    needs("DATA"),
 		RunE:    action(c.run),
@@ -31,8 +35,60 @@ func checkCommand(ui *console) *cobra.Command {
 	return cmd
 }
 
+// find checks each project, and then the examples: those of the other paths and the projects' own.
+func (c *checker) find(paths []string) (examples int, findings []corpus.Finding, err error) {
+	var files []string
+	for _, path := range paths {
+		file, ok := project.Find(path)
+		if !ok {
+			files = append(files, path)
+			continue
+		}
+		report := func(severity string, problem niyet.Problem) {
+			findings = append(findings, corpus.Finding{Problem: problem, Kind: "project", Severity: severity})
+		}
+		warn := func(problem niyet.Problem) { report(corpus.SeverityWarning, problem) }
+		var generated *niyet.Dataset
+		p, err := project.Read(file, c.data.Encoding)
+		if err == nil {
+			files = append(files, p.Data...)
+			for _, warning := range p.Warnings {
+				warn(warning)
+			}
+			generated, err = niyet.Generate(context.Background(), &niyet.Dataset{Project: file, Encoding: c.data.Encoding}, niyet.TrainOptions{Warn: warn})
+		}
+		if err == nil {
+			examples += len(generated.Examples)
+		}
+		for _, fault := range problemsIn(err, file) {
+			report(corpus.SeverityError, fault)
+		}
+	}
+	if len(files) == 0 {
+		return examples, findings, nil
+	}
+	more, found, err := corpus.Check(files, c.data)
+	return examples + more, append(findings, found...), err
+}
+
+// problemsIn takes joined errors apart, and places in file those that have no place.
+func problemsIn(err error, file string) (problems []niyet.Problem) {
+	switch err := err.(type) {
+	case nil:
+	case niyet.Problem:
+		problems = append(problems, err)
+	case interface{ Unwrap() []error }:
+		for _, each := range err.Unwrap() {
+			problems = append(problems, problemsIn(each, file)...)
+		}
+	default:
+		problems = append(problems, nlu.Source{File: file}.Problemf("%v", err))
+	}
+	return problems
+}
+
 func (c *checker) run(paths []string) error {
-	examples, findings, err := corpus.Check(paths, c.data)
+	examples, findings, err := c.find(paths)
 	if err != nil {
 		return err
 	}

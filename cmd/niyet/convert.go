@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,11 +13,14 @@ import (
 type converter struct {
 	*console
 	output, to string
-	data       corpus.Options
+	seed       uint64
+	// done words the result, from the number of examples and the file.
+	done string
+	data corpus.Options
 }
 
 func convertCommand(ui *console) *cobra.Command {
-	c := &converter{console: ui}
+	c := &converter{console: ui, done: "Converted %s to %s."}
 	cmd := &cobra.Command{
 		Use:   "convert DATA... [-o FILE]",
 		Short: "Write labelled examples in another format",
@@ -28,11 +30,15 @@ func convertCommand(ui *console) *cobra.Command {
 		Args: needs("DATA"),
 		RunE: action(c.run),
 	}
+	c.addFlags(cmd)
+	dataFlags(cmd, &c.data)
+	return cmd
+}
+
+func (c *converter) addFlags(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write (default: standard output)")
 	choiceFlag(cmd, &c.to, "to", "the `format` to write, if the file's name does not tell", corpus.Formats())
-	dataFlags(cmd, &c.data)
-	return cmd
 }
 
 func (c *converter) run(paths []string) error {
@@ -42,7 +48,7 @@ func (c *converter) run(paths []string) error {
 	if c.output == "" && c.to == table.XLSX && terminal.Is(os.Stdout) {
 		return misusef("a workbook cannot be shown in a terminal; add -o FILE.xlsx")
 	}
-	data, err := c.read(paths, c.data)
+	data, inputs, err := c.readExamples(paths, c.data, c.seed)
 	if err != nil {
 		return err
 	}
@@ -51,7 +57,7 @@ func (c *converter) run(paths []string) error {
 		c.warnAll(lost)
 		return err
 	}
-	if err := checkNotInput(c.output, slices.Concat(paths, sources(data))); err != nil {
+	if err := checkNotInput(c.output, inputs); err != nil {
 		return err
 	}
 	lost, err := corpus.Write(c.output, data, c.to)
@@ -64,5 +70,5 @@ func (c *converter) run(paths []string) error {
 		Output   string `json:"output"`
 		Examples int    `json:"examples"`
 	}{c.output, len(data.Examples)}
-	return c.result(result, func() { c.printf("Converted %s to %s.", terminal.Count(result.Examples, "example"), c.output) })
+	return c.result(result, func() { c.printf(c.done, terminal.Count(result.Examples, "example"), c.output) })
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +16,7 @@ type evaluator struct {
 	mistakes string
 	data     corpus.Options
 	opts     experiment.Options
+	noise    noiseOptions
 }
 
 func evalCommand(ui *console) *cobra.Command {
@@ -24,7 +24,7 @@ func evalCommand(ui *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval MODEL DATA...",
 		Short: "Score a model on labelled examples",
-		Long:  "Score a model on labelled examples that it was not trained on. Examples labelled\nnlu_fallback are out of scope: the model is right to reject them.",
+		Long:  "Score a model on labelled examples that it was not trained on. Examples labelled\nnlu_fallback are out of scope: the model is right to reject them. If the model has a\ngraph and the examples a column of answers, such as a|b, those are scored too.",
 		Example: `  niyet eval bot.niyet test.yml
   niyet eval bot.niyet test.csv --out-of-scope oos --mistakes mistakes.xlsx`,
 		Args:              needs("MODEL", "DATA"),
@@ -35,6 +35,7 @@ func evalCommand(ui *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&e.mistakes, "mistakes", "", "write the mistakes to this .jsonl, .csv, .tsv or .xlsx `file`")
 	flags.StringVar(&e.opts.OutOfScope, "out-of-scope", "", "a `label` that means the same as nlu_fallback, such as oos")
+	noiseFlags(cmd, &e.noise)
 	threadsFlag(cmd, &e.opts.Threads)
 	dataFlags(cmd, &e.data)
 	return cmd
@@ -45,7 +46,10 @@ func (e *evaluator) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	data, err := e.read(args[1:], e.data)
+	defer model.Close()
+	// A question with its answers needs no other label.
+	e.data.Unlabelled = model.Info().Questions > 0
+	data, inputs, err := e.readExamples(args[1:], e.data, e.noise.Seed)
 	if err != nil {
 		return err
 	}
@@ -54,13 +58,16 @@ func (e *evaluator) run(args []string) error {
 		if format, err = rowsFormat(e.mistakes); err != nil {
 			return err
 		}
-		if err := checkOutput(e.mistakes, slices.Concat(args, sources(data))...); err != nil {
+		if err := checkOutput(e.mistakes, append(inputs, args[0])...); err != nil {
 			return err
 		}
 	}
 	ctx, stop := interruptible()
 	defer stop()
 	e.opts.Progress = func(done, total int) { e.progress.Update("scoring", done, total) }
+	if e.noise.on {
+		return e.runNoise(ctx, model, data.Examples, &e.noise)
+	}
 	report, err := experiment.Evaluate(ctx, model, data.Examples, e.opts)
 	if err != nil {
 		return err

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/experiment"
 	"github.com/niyet-nlu/niyet/internal/metric"
@@ -18,6 +20,7 @@ func (e *evaluator) print(report *experiment.Report) {
 	e.printScores("Group", report.Groups)
 	e.printConfusions(report.Confusions)
 	e.printSummary(report)
+	e.printAnswers(report)
 	e.printNotes(report)
 }
 
@@ -87,6 +90,35 @@ func (e *evaluator) printSummary(report *experiment.Report) {
 	rows.Print(e.out)
 }
 
+func (e *evaluator) printAnswers(report *experiment.Report) {
+	if report.Answers == nil {
+		return
+	}
+	header, columns := []string{"Answers", "All", ""}, []*experiment.AnswerScores{report.Answers}
+	if unseen := report.UnseenAnswers; unseen != nil && unseen.Right.Total < report.Answers.Right.Total {
+		header, columns = append(header, "Not in training"), append(columns, unseen)
+	}
+	rows := terminal.Table{Align: "lrrrr"}
+	rows.Add(header...)
+	add := func(name string, of func(*experiment.AnswerScores) experiment.Share) {
+		cells := []string{name}
+		for _, scores := range columns {
+			cells = append(cells, terminal.Percent(of(scores).Value), fmt.Sprintf("%d of %d", of(scores).Count, scores.Right.Total))
+		}
+		rows.Add(cells...)
+	}
+	add("  Right", func(s *experiment.AnswerScores) experiment.Share {
+		return experiment.Share{Value: s.Right.Value, Count: s.Right.Right}
+	})
+	add("  Wrong", func(s *experiment.AnswerScores) experiment.Share { return s.Wrong })
+	add("  Not answered", func(s *experiment.AnswerScores) experiment.Share { return s.Unanswered })
+	for _, status := range slices.Sorted(maps.Keys(report.Answers.Statuses)) {
+		add("    "+status, func(s *experiment.AnswerScores) experiment.Share { return s.Statuses[status] })
+	}
+	e.printf("")
+	rows.Print(e.out)
+}
+
 func (e *evaluator) printNotes(report *experiment.Report) {
 	var notes []string
 	notef := func(applies bool, format string, args ...any) {
@@ -96,6 +128,7 @@ func (e *evaluator) printNotes(report *experiment.Report) {
 	}
 	notef(report.InTraining > 0, "The training data also holds %d of these %d texts, which flatters the scores.", report.InTraining, report.Examples)
 	notef(report.WithoutIntent > 0, "The intent scores leave out %s with no intent.", terminal.Count(report.WithoutIntent, "example"))
+	notef(report.WithoutAnswers > 0, "The answer scores leave out %s with no answers; write [] where there should be none.", terminal.Count(report.WithoutAnswers, "example"))
 	notef(len(report.UnknownIntents) > 0, "Intents that the model does not know: %s.", terminal.List(report.UnknownIntents, 10))
 	notef(len(report.UnknownIntents) == 1 && report.Intents != nil && e.opts.OutOfScope == "", "If that label marks off-topic texts, name it with --out-of-scope.")
 	notef(len(report.UnknownEntities) > 0, "Entity types that the model does not know: %s.", terminal.List(report.UnknownEntities, 10))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -74,9 +75,23 @@ func completeModel(rest cobra.ShellCompDirective) cobra.CompletionFunc {
 
 // read reads data and shows the reader's warnings.
 func (c *console) read(paths []string, opts corpus.Options) (*niyet.Dataset, error) {
-	data, err := corpus.Read(paths, opts)
+	data, err := niyet.Read(paths, opts)
 	if err == nil {
 		c.warnAll(data.Warnings)
 	}
 	return data, err
+}
+
+// readExamples is read, with the examples that a project's templates make. It also lists the files that were read.
+func (c *console) readExamples(paths []string, opts corpus.Options, seed uint64) (data *niyet.Dataset, files []string, err error) {
+	if data, err = c.read(paths, opts); err != nil {
+		return nil, nil, err
+	}
+	files = slices.Concat(paths, sources(data))
+	data, err = niyet.Generate(context.Background(), data, niyet.TrainOptions{Seed: seed, Warn: c.warn})
+	return data, files, err
+}
+
+func seedFlag(cmd *cobra.Command, seed *uint64) {
+	cmd.Flags().Uint64Var(seed, "seed", 0, "the `number` that seeds every random choice")
 }

@@ -38,19 +38,24 @@ func rootCommand(ui *console) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "niyet",
 		Short: "Learn intents and entities from a few examples",
-		Long:  "niyet learns what questions mean, their intent and entities, from a few labelled\nexamples in English, Chinese or Turkish, and says so when it does not know.",
+		Long:  "niyet learns what questions mean, their intent and entities, from a few labelled\nexamples in English, Chinese or Turkish, and says so when it does not know. Given a\ngraph and question templates, it needs no examples, and answers too.",
 		Example: `  niyet init bot
   niyet train bot/train.yml -o bot.niyet
   niyet parse bot.niyet "a ticket from Rome to Oslo"
-  niyet eval bot.niyet bot/test.yml`,
+  niyet eval bot.niyet bot/test.yml
+
+  niyet init offices --graph
+  niyet train offices -o offices.niyet
+  niyet ask offices.niyet "Which teams work in Oslo?"`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&ui.json, "json", false, "write the result as JSON")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), evalCommand(ui),
-		checkCommand(ui), convertCommand(ui), recipeCommand(ui))
+	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), askCommand(ui), evalCommand(ui),
+		checkCommand(ui), convertCommand(ui), generateCommand(ui), augmentCommand(ui), labelCommand(ui),
+		graphCommand(ui), recipeCommand(ui))
 	return root
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/table"
 	"github.com/niyet-nlu/niyet/internal/textfile"
 )
@@ -72,6 +73,11 @@ func sources(data *niyet.Dataset) []string {
 	}
 	for _, synonym := range data.Synonyms {
 		files[synonym.Source.File] = true
+	}
+	if data.Project != "" {
+		if p, err := project.Read(data.Project, data.Encoding); err == nil {
+			return slices.AppendSeq(p.Files(), maps.Keys(files))
+		}
 	}
 	return slices.Collect(maps.Keys(files))
 }

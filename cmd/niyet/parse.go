@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,18 +20,23 @@ import (
 	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
+// parser runs both parse and ask.
 type parser struct {
 	*console
+	// noun is what a text is called in messages.
+	noun              string
 	inputs, intents   []string
 	output            string
 	explain, readable bool
 	data              corpus.Options
 	job               batch.Job
 	tally             batch.Tally
+	// typed means that the texts are already on the screen.
+	typed bool
 }
 
 func parseCommand(ui *console) *cobra.Command {
-	p := &parser{console: ui}
+	p := &parser{console: ui, noun: "text"}
 	cmd := &cobra.Command{
 		Use:   "parse MODEL [TEXT...]",
 		Short: "Find the intent and entities of texts",
@@ -44,22 +50,26 @@ JSON for each text, in order.`,
 		ValidArgsFunction: completeModel(cobra.ShellCompDirectiveNoFileComp),
 		RunE:              action(p.run),
 	}
+	p.addFlags(cmd)
+	return cmd
+}
+
+func (p *parser) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVarP(&p.inputs, "input", "i", nil, "parse the texts of this `data`, keeping its columns")
+	flags.StringArrayVarP(&p.inputs, "input", "i", nil, "take the texts of this `data`, keeping its columns")
 	flags.StringVarP(&p.output, "output", "o", "", "write to this .jsonl, .csv, .tsv or .xlsx `file`")
 	flags.BoolVar(&p.explain, "explain", false, "add the words that decided the intent")
 	flags.StringSliceVar(&p.intents, "intents", nil, "allow only these `names`, such as affirm,deny")
 	flags.BoolVar(&p.readable, "table", false, "write for people, even if not to a terminal")
 	threadsFlag(cmd, &p.job.Threads)
 	dataFlags(cmd, &p.data)
-	return cmd
 }
 
 func (p *parser) run(args []string) error {
 	modelPath, texts := args[0], args[1:]
 	if len(texts) > 0 && len(p.inputs) > 0 {
-		return misusef("give TEXT or --input, not both; for several files, repeat --input or name their folder")
+		return misusef("give %s or --input, not both; for several files, repeat --input or name their folder", strings.ToUpper(p.noun))
 	}
 	if len(p.inputs) == 0 && cmp.Or(p.data.Format, p.data.TextColumn, p.data.IntentColumn, p.data.EntitiesColumn, p.data.Sheet) != "" {
 		return misusef("a format, column or sheet applies to --input only; without it, each line is a text")
@@ -70,6 +80,7 @@ func (p *parser) run(args []string) error {
 	if err := p.load(modelPath); err != nil {
 		return err
 	}
+	defer p.job.Model.Close()
 	source := p.source(texts)
 	// A bar would be drawn over replies that reach the terminal, if only through a pipe.
 	if stdout, err := os.Stdout.Stat(); p.output != "" || err == nil && stdout.Mode().IsRegular() {
@@ -93,6 +104,11 @@ func (p *parser) run(args []string) error {
 func (p *parser) load(path string) (err error) {
 	if p.job.Model, err = niyet.Load(path); err != nil {
 		return err
+	}
+	if p.job.Ask && p.job.Model.Info().Questions == 0 {
+		if _, err := p.job.Model.Ask(context.Background(), ""); errors.Is(err, niyet.ErrNoGraph) {
+			return fmt.Errorf("%s has no graph to answer from; use 'niyet parse', or train on a project such as that of 'niyet init --graph'", path)
+		}
 	}
 	if p.explain {
 		p.job.Options = append(p.job.Options, niyet.Explain())
@@ -121,13 +137,14 @@ func (p *parser) source(texts []string) batch.Source {
 		for i, text := range texts {
 			examples[i].Text = text
 			if _, err := os.Stat(text); err == nil && len(filepath.Ext(text)) > 1 {
-				p.warn(niyet.Problem{Message: text + " was parsed as a text; to parse what the file holds, put --input before it"})
+				p.warn(niyet.Problem{Message: text + " was taken as a " + p.noun + "; to read what the file holds, put --input before it"})
 			}
 		}
 		return batch.Examples(examples)
 	}
 	if terminal.Is(os.Stdin) {
-		fmt.Fprintln(os.Stderr, "Type a text and press Enter. Ctrl-D ends.")
+		p.typed = true
+		fmt.Fprintf(os.Stderr, "Type a %s and press Enter. Ctrl-D ends.\n", p.noun)
 	}
 	return batch.Lines(os.Stdin, "stdin", p.data.Encoding)
 }
@@ -166,5 +183,5 @@ func (p *parser) writeFile(source batch.Source, modelPath string) error {
 		Output string `json:"output"`
 		batch.Tally
 	}{p.output, p.tally}
-	return p.result(result, func() { p.printf("Wrote the replies to %s to %s.", terminal.Count(p.tally.Texts, "text"), p.output) })
+	return p.result(result, func() { p.printf("Wrote the replies to %s to %s.", terminal.Count(p.tally.Texts, p.noun), p.output) })
 }

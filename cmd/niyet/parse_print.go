@@ -19,14 +19,19 @@ func (p *parser) print(reply *batch.Reply) error {
 	if len(p.inputs) > 0 {
 		heading = reply.Source.String() + "  " + heading
 	}
+	p.progress.Clear()
+	if !p.job.Ask || !p.typed {
+		p.printf("%s", heading)
+	}
 	rows := terminal.Table{Indent: "  "}
-	if reply.Err != nil {
+	switch {
+	case reply.Err != nil:
 		rows.Add("error", reply.Err.Error())
-	} else {
+	case reply.Answer != nil:
+		p.printAnswer(reply)
+	default:
 		addPrediction(&rows, &reply.Prediction)
 	}
-	p.progress.Clear()
-	p.printf("%s", heading)
 	rows.Print(p.out)
 	p.printf("")
 	return p.out.Flush()

@@ -26,10 +26,11 @@ func trainCommand(ui *console) *cobra.Command {
 	t := &trainer{console: ui, data: corpus.Options{DefaultSplit: "train"}}
 	cmd := &cobra.Command{
 		Use:   "train DATA... -o MODEL",
-		Short: "Train a model on labelled examples",
-		Long:  "Train a model on labelled examples. DATA is a file, a folder or a Rasa project.\nAn earlier MODEL is replaced only once the new one is whole.",
+		Short: "Train a model on labelled examples, or on a graph and its questions",
+		Long:  "Train a model on labelled examples. DATA is a file, a folder, a Rasa project, or a\nniyet.yaml with a graph and its questions. An earlier MODEL is replaced only once the\nnew one is whole.",
 		Example: `  niyet train data/nlu.yml -o bot.niyet
   niyet train tickets.xlsx --text-column Subject --intent-column Queue -o tickets.niyet
+  niyet train offices/niyet.yaml -o offices.niyet
   niyet train data/ --set fallback=off -o bot.niyet`,
 		Args: needs("DATA"),
 		RunE: action(t.run),
@@ -41,7 +42,7 @@ func trainCommand(ui *console) *cobra.Command {
 	setFlag(cmd, &t.opts.Set)
 	flags.StringVar(&t.opts.Language, "language", "", "a language `code` such as tr (default: inferred)")
 	flags.StringArrayVar(&t.valid, "valid", nil, "`data` to calibrate on (default: held-out examples)")
-	flags.Uint64Var(&t.opts.Seed, "seed", 0, "the `number` that seeds every random choice")
+	seedFlag(cmd, &t.opts.Seed)
 	threadsFlag(cmd, &t.opts.Threads)
 	dataFlags(cmd, &t.data)
 	cmd.RegisterFlagCompletionFunc("recipe", completeRecipe)
@@ -60,13 +61,14 @@ func (t *trainer) run(paths []string) error {
 	if err != nil {
 		return err
 	}
-	inputs := slices.Concat(paths, t.valid, sources(data), []string{t.opts.Recipe})
+	inputs := slices.Concat(paths, sources(data), []string{t.opts.Recipe})
 	if len(t.valid) > 0 {
 		t.data.Splits, t.data.DefaultSplit = nil, "valid"
-		if t.opts.Valid, err = t.read(t.valid, t.data); err != nil {
+		var files []string
+		if t.opts.Valid, files, err = t.readExamples(t.valid, t.data, t.opts.Seed); err != nil {
 			return err
 		}
-		inputs = append(inputs, sources(t.opts.Valid)...)
+		inputs = append(inputs, files...)
 	}
 	if err := checkOutput(t.output, inputs...); err != nil {
 		return err
@@ -82,6 +84,7 @@ func (t *trainer) run(paths []string) error {
 	if err != nil {
 		return err
 	}
+	defer model.Close()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -110,6 +113,9 @@ func (t *trainer) print(model trained) {
 	rows.Add("Examples", fmt.Sprint(model.Examples))
 	rows.Add("Intents", counted(model.Intents))
 	rows.Add("Entity types", counted(model.Entities))
+	if model.Questions > 0 {
+		rows.Add("Queries", fmt.Sprint(model.Questions))
+	}
 	if model.Fallback {
 		rows.Add("Fallback", "on: an unknown text gets nlu_fallback")
 	} else if len(model.Intents) > 0 {

@@ -57,7 +57,7 @@ func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
 			t.Fatal(err)
 		}
 		var e encoder
-		e.reply(&Reply{&Item{}, p}, false)
+		e.reply(&Reply{Item: &Item{}, Prediction: p}, false)
 		if bytes.IndexByte(e.buf, '\n') != len(e.buf)-1 || !reflect.DeepEqual(decoded(t, e.buf), decoded(t, want)) {
 			t.Fatalf("got  %swant %s", e.buf, want)
 		}

@@ -28,6 +28,9 @@ func (e *encoder) reply(reply *Reply, origin bool) {
 	} else {
 		e.prediction(&reply.Prediction)
 	}
+	if reply.Answer != nil {
+		e.value(`,"answer":`, reply.Answer)
+	}
 	e.raw("}\n")
 }
 

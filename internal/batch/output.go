@@ -38,7 +38,7 @@ func (t *Tally) Err() error {
 	if t.Failed <= 1 {
 		return t.first
 	}
-	return fmt.Errorf("%d of %d texts could not be parsed; the first is %w", t.Failed, t.Texts, t.first)
+	return fmt.Errorf("%d of %d texts got an error; the first is %w", t.Failed, t.Texts, t.first)
 }
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
@@ -50,16 +50,17 @@ func (j Job) WriteJSON(ctx context.Context, source Source, w io.Writer, origin b
 		*encoder
 		items []Item
 	}
+	replyTo := j.replier(ctx)
 	encode := func(chunk []Item) encoded {
 		e := encoders.Get().(*encoder)
 		*e = encoder{buf: e.buf[:0]}
 		for i := range chunk {
-			reply := j.parse(&chunk[i])
+			reply := replyTo(&chunk[i])
 			e.reply(&reply, origin)
 		}
 		return encoded{e, chunk}
 	}
-	return inOrder(ctx, j.Threads, source, encode, func(lines encoded) error {
+	return inOrder(ctx, j.workers(), source, encode, func(lines encoded) error {
 		defer encoders.Put(lines.encoder)
 		if lines.err != nil {
 			return lines.err

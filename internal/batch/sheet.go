@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/graph"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/table"
 )
@@ -20,6 +21,8 @@ type Sheet struct {
 	Fields []string
 	// Explained adds the deciding words.
 	Explained bool
+	// answered adds the answer's columns.
+	answered bool
 }
 
 // FieldNames reads data to its end, and lists the names of all its fields as they first appear.
@@ -50,6 +53,7 @@ func FieldNames(ctx context.Context, paths []string, opts corpus.Options) ([]str
 func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, sheet Sheet, tally *Tally) (err error) {
 	// Closing also removes the temporary files of a large workbook.
 	defer func() { err = cmp.Or(err, rows.Close()) }()
+	sheet.answered = j.Ask
 	if err := rows.Write(sheet.header()...); err != nil {
 		return err
 	}
@@ -73,6 +77,9 @@ func (s Sheet) header() []any {
 	ours := []string{"text", "intent", "best_guess", "confidence", "entities", "error"}
 	if s.Origin {
 		ours = slices.Insert(ours, 0, "file", "line")
+	}
+	if s.answered {
+		ours = append(ours, "status", "reply", "answers", "rows")
 	}
 	if s.Explained {
 		ours = append(ours, "deciding_words")
@@ -102,6 +109,11 @@ func (s Sheet) appendReply(row []any, reply *Reply) []any {
 		failure = reply.Err.Error()
 	}
 	row = append(append(append(row, p.Text), IntentCells(p)...), EntitiesCell(p.Entities), failure)
+	if a := reply.Answer; a != nil {
+		row = append(row, string(a.Status), a.Text, FirstColumn(a), rowsCell(a))
+	} else if s.answered {
+		row = append(row, nil, nil, nil, nil)
+	}
 	if s.Explained {
 		var words []string
 		if p.Explanation != nil {
@@ -112,6 +124,43 @@ func (s Sheet) appendReply(row []any, reply *Reply) []any {
 		row = append(row, strings.Join(words, ", "))
 	}
 	return row
+}
+
+func rowsCell(answer *nlu.Answer) any {
+	if len(answer.Rows) == 0 {
+		return nil
+	}
+	return answer.Rows
+}
+
+// FirstColumn lists what was answered: the first column's values, with lists
+// unpacked and nodes by their names, or the text of an answer that needed no query.
+func FirstColumn(answer *nlu.Answer) []any {
+	if answer.Status == nlu.Answered && len(answer.Columns) == 0 {
+		return []any{answer.Text}
+	}
+	values := []any{}
+	for _, row := range answer.Rows {
+		values = appendValues(values, row[0])
+	}
+	return values
+}
+
+func appendValues(values []any, value any) []any {
+	switch value := value.(type) {
+	case nil:
+		return values
+	case []any:
+		for _, item := range value {
+			values = appendValues(values, item)
+		}
+		return values
+	case graph.Node:
+		if name := value.Properties["name"]; name != nil {
+			return append(values, name)
+		}
+	}
+	return append(values, value)
 }
 
 // LineCell is the line's number, or empty for a whole file.

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,7 +20,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Evaluate parses every example and scores the replies against its labels.
+// Evaluate parses every example and scores the replies against its labels. If the
+// model has questions and an example has gold answers, every example is asked too.
 func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example, opts Options) (*Report, error) {
 	if len(examples) == 0 {
 		return nil, errors.New("there are no examples to score")
@@ -28,17 +30,14 @@ func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example,
 	if err != nil {
 		return nil, err
 	}
-	job := batch.Job{Model: model, Threads: opts.Threads}
+	job := batch.Job{Model: model, Threads: opts.Threads, Ask: scorer.scoresAnswers}
 	done := 0
 	err = job.Each(ctx, batch.Examples(examples), func(reply *batch.Reply) error {
 		example := &examples[done]
 		if reply.Err != nil {
-			return reply.Failure()
+			return cmp.Or(ctx.Err(), reply.Failure())
 		}
-		scorer.add(example, &reply.Prediction)
-		if model.TrainedOn(example.Text) {
-			scorer.report.InTraining++
-		}
+		scorer.add(example, reply, model.TrainedOn(example.Text))
 		if done++; opts.Progress != nil {
 			opts.Progress(done, len(examples))
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/batch"
 	"github.com/niyet-nlu/niyet/internal/metric"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
@@ -64,7 +65,7 @@ func TestEveryFigureOfAReport(t *testing.T) {
 	}
 	for i, c := range cases {
 		before := len(s.report.Mistakes)
-		s.add(&c.gold, &c.predicted)
+		s.add(&c.gold, &batch.Reply{Prediction: c.predicted}, false)
 		var faults []Fault
 		for _, mistake := range s.report.Mistakes[before:] {
 			faults = mistake.Faults

@@ -20,8 +20,11 @@ func (r *Report) WriteMistakes(w io.Writer, tableFormat string) error {
 	if err != nil {
 		return err
 	}
-	err = rows.Write("file", "line", "faults", "text", "intent", "predicted", "best_guess", "confidence", "entities", "predicted_entities")
-	if err != nil {
+	header := []any{"file", "line", "faults", "text", "intent", "predicted", "best_guess", "confidence", "entities", "predicted_entities"}
+	if r.Answers != nil {
+		header = append(header, "answers", "predicted_answers", "status", "reply")
+	}
+	if err := rows.Write(header...); err != nil {
 		return err
 	}
 	for _, mistake := range r.Mistakes {
@@ -33,6 +36,13 @@ func (r *Report) WriteMistakes(w io.Writer, tableFormat string) error {
 		row := []any{example.Source.File, batch.LineCell(example.Source), strings.Join(faults, ", "), example.Text, example.Label()}
 		row = append(row, batch.IntentCells(prediction)...)
 		row = append(row, batch.EntitiesCell(example.Entities), batch.EntitiesCell(prediction.Entities))
+		if answer := mistake.Answer; answer != nil {
+			var gold any
+			if answers := goldAnswers(example); answers != nil {
+				gold = answers
+			}
+			row = append(row, gold, batch.FirstColumn(answer), string(answer.Status), answer.Text)
+		}
 		if err := rows.Write(row...); err != nil {
 			return err
 		}
@@ -41,6 +51,10 @@ func (r *Report) WriteMistakes(w io.Writer, tableFormat string) error {
 }
 
 func (r *Report) writeMistakeLines(w io.Writer) error {
+	type reply struct {
+		nlu.Prediction
+		Answer *nlu.Answer `json:"answer,omitempty"`
+	}
 	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
 	for _, mistake := range r.Mistakes {
@@ -48,8 +62,9 @@ func (r *Report) writeMistakeLines(w io.Writer) error {
 			nlu.Source
 			Faults []Fault `json:"faults"`
 			*nlu.Example
-			Prediction nlu.Prediction `json:"prediction"`
-		}{mistake.Example.Source, mistake.Faults, mistake.Example, mistake.Prediction}
+			Answers    []any `json:"answers,omitzero"`
+			Prediction reply `json:"prediction"`
+		}{mistake.Example.Source, mistake.Faults, mistake.Example, goldAnswers(mistake.Example), reply{mistake.Prediction, mistake.Answer}}
 		if err := lines.Encode(line); err != nil {
 			return err
 		}

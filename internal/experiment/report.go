@@ -41,6 +41,13 @@ type Report struct {
 	// Confusions holds wrong best guesses and accepted out-of-scope examples, commonest first.
 	Confusions []metric.Confusion `json:"confusions,omitempty"`
 
+	// Answers scores the examples that have gold answers, and UnseenAnswers those
+	// of them whose text the model was not trained on.
+	Answers       *AnswerScores `json:"answers,omitempty"`
+	UnseenAnswers *AnswerScores `json:"unseen_answers,omitempty"`
+	// WithoutAnswers counts the examples that were left out of those scores.
+	WithoutAnswers int `json:"without_answers,omitzero"`
+
 	// Mistakes are in the order of the examples.
 	Mistakes []Mistake `json:"-"`
 }
@@ -49,18 +56,22 @@ type Report struct {
 type Mistake struct {
 	Example    *niyet.Example
 	Prediction niyet.Prediction
-	Faults     []Fault
+	// Answer is nil unless answers are scored.
+	Answer *niyet.Answer
+	Faults []Fault
 }
 
 // Fault is a way to be wrong.
 type Fault string
 
 const (
-	WrongIntent   Fault = "intent"   // the best guess is wrong
-	Rejected      Fault = "rejected" // an in-scope example fell back
-	Accepted      Fault = "accepted" // an out-of-scope example did not
-	WrongResponse Fault = "response" // the retrieval intent is right and its key is not
-	WrongEntities Fault = "entities" // a span is missing, spurious or of the wrong type
-	WrongRoles    Fault = "roles"    // the spans are right and a role is not
-	WrongGroups   Fault = "groups"   // the spans are right and a group is not
+	WrongIntent   Fault = "intent"     // the best guess is wrong
+	Rejected      Fault = "rejected"   // an in-scope example fell back
+	Accepted      Fault = "accepted"   // an out-of-scope example did not
+	WrongResponse Fault = "response"   // the retrieval intent is right and its key is not
+	WrongEntities Fault = "entities"   // a span is missing, spurious or of the wrong type
+	WrongRoles    Fault = "roles"      // the spans are right and a role is not
+	WrongGroups   Fault = "groups"     // the spans are right and a group is not
+	WrongAnswer   Fault = "answer"     // the reply has values, and they are not the gold ones
+	Unanswered    Fault = "unanswered" // it has none, and there are gold ones
 )

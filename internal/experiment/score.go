@@ -16,11 +16,12 @@ type scorer struct {
 	report     Report
 	outOfScope string
 	// A task is scored if both the model and the examples have it.
-	scoresIntents, scoresEntities, scoresRoles, scoresGroups bool
+	scoresIntents, scoresEntities, scoresRoles, scoresGroups, scoresAnswers bool
 
 	intents, entities, roles, groups metric.Tally
 	calibration                      metric.Calibration
 	confusions                       metric.Confusions
+	answers, unseenAnswers           AnswerScores
 }
 
 func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*scorer, error) {
@@ -28,6 +29,7 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	intents, types := map[string]bool{}, map[string]bool{}
 	for _, example := range examples {
 		intents[example.Intent] = true
+		s.scoresAnswers = s.scoresAnswers || model.Questions > 0 && goldAnswers(&example) != nil
 		for _, entity := range example.Entities {
 			types[entity.Type] = true
 			s.scoresRoles = s.scoresRoles || entity.Role != ""
@@ -41,11 +43,13 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	s.scoresIntents = len(intents) > 0 && len(model.Intents) > 0
 	s.scoresEntities = len(types) > 0 && len(model.Entities) > 0
 	switch {
-	case s.scoresIntents || s.scoresEntities:
+	case s.scoresIntents || s.scoresEntities || s.scoresAnswers:
 	case len(intents) > 0:
 		return nil, errors.New("nothing to score: the examples have only intents, and the model was trained without any")
 	case len(types) > 0:
 		return nil, errors.New("nothing to score: the examples have only entities, and the model was trained without any")
+	case model.Questions > 0:
+		return nil, errors.New(`nothing to score: the examples have no intents, entities or answers; add a column "answers" with cells such as a|b`)
 	default:
 		return nil, errors.New("nothing to score: the examples have neither intents nor entities")
 	}
@@ -58,8 +62,11 @@ func (s *scorer) isOutOfScope(intent string) bool {
 	return intent != "" && (intent == nlu.FallbackIntent || intent == s.outOfScope)
 }
 
-func (s *scorer) add(example *nlu.Example, prediction *nlu.Prediction) {
-	s.report.Examples++
+func (s *scorer) add(example *nlu.Example, reply *batch.Reply, inTraining bool) {
+	prediction := &reply.Prediction
+	if s.report.Examples++; inTraining {
+		s.report.InTraining++
+	}
 	var faults []Fault
 	switch {
 	case !s.scoresIntents:
@@ -77,9 +84,23 @@ func (s *scorer) add(example *nlu.Example, prediction *nlu.Prediction) {
 			s.report.SentenceAccuracy.Add(!slices.ContainsFunc(faults, func(f Fault) bool { return f != Rejected }))
 		}
 	}
-	if len(faults) > 0 {
-		s.report.Mistakes = append(s.report.Mistakes, Mistake{example, *prediction, faults})
+	if s.scoresAnswers {
+		faults = append(faults, s.addAnswer(goldAnswers(example), reply.Answer, inTraining)...)
 	}
+	if len(faults) > 0 {
+		s.report.Mistakes = append(s.report.Mistakes, Mistake{example, *prediction, reply.Answer, faults})
+	}
+}
+
+func (s *scorer) addAnswer(gold []any, answer *nlu.Answer, inTraining bool) []Fault {
+	if gold == nil {
+		s.report.WithoutAnswers++
+		return nil
+	}
+	if !inTraining {
+		s.unseenAnswers.add(gold, answer)
+	}
+	return s.answers.add(gold, answer)
 }
 
 func (s *scorer) addOutOfScope(example *nlu.Example, prediction *nlu.Prediction) []Fault {
@@ -157,6 +178,7 @@ func (s *scorer) finish() *Report {
 	report := s.report
 	report.Intents, report.Entities = s.intents.Scores(), s.entities.Scores()
 	report.Roles, report.Groups = s.roles.Scores(), s.groups.Scores()
+	report.Answers, report.UnseenAnswers = s.answers.finish(), s.unseenAnswers.finish()
 	report.Confusions = s.confusions.Sorted()
 	if report.Accuracy.Total > 0 {
 		report.CalibrationError = new(s.calibration.ExpectedError())

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,6 +81,22 @@ func Read(file, encoding string) (*Project, error) {
 		return nil, p.Graph.Source.Problemf("the queries need a graph; under \"graph:\", list its \"files:\" or give the address of \"neo4j:\"")
 	}
 	return p, nil
+}
+
+// Files lists the project file, and the files of its questions and its graph.
+func (p *Project) Files() []string {
+	files := []string{p.File}
+	for _, question := range p.Questions {
+		files = append(files, question.Source.File)
+	}
+	for _, file := range p.Graph.Files {
+		// What cannot be listed is reported when the graph is loaded.
+		filepath.WalkDir(file.Path, func(path string, _ fs.DirEntry, _ error) error {
+			files = append(files, path)
+			return nil
+		})
+	}
+	return slices.Compact(files)
 }
 
 func (p *Project) warn(warning nlu.Problem) { p.Warnings = append(p.Warnings, warning) }

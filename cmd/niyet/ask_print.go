@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/terminal"
+)
+
+// printAnswer writes the answer, and below it how the question was read where that is not plain.
+func (p *parser) printAnswer(reply *batch.Reply) {
+	answer := reply.Answer
+	if isListing(answer) {
+		p.printRows(answer)
+	} else {
+		for line := range strings.SplitSeq(answer.Text, "\n") {
+			p.printf("  %s", line)
+		}
+	}
+	for _, link := range answer.Links {
+		if link.How != "exact" {
+			p.printf("  (“%s” → %s)", link.Text, shownValue(link.Value))
+		}
+	}
+	if !p.explain {
+		return
+	}
+	rows := terminal.Table{Indent: "  "}
+	rows.Add("status", string(answer.Status))
+	addPrediction(&rows, &reply.Prediction)
+	heading := "query"
+	for line := range strings.Lines(answer.Query) {
+		rows.Add(heading, strings.TrimSuffix(line, "\n"))
+		heading = ""
+	}
+	if len(answer.Parameters) > 0 {
+		rows.Add("with", shownValue(answer.Parameters))
+	}
+	p.printf("")
+	rows.Print(p.out)
+}
+
+// isListing reports whether an answer has several rows and columns, and a text that
+// only lists them as "column: value", for want of a wording.
+func isListing(answer *niyet.Answer) bool {
+	if len(answer.Rows) < 2 || len(answer.Columns) < 2 || !strings.HasPrefix(answer.Text, answer.Columns[0]+": ") {
+		return false
+	}
+	for _, column := range answer.Columns {
+		if !strings.Contains(answer.Text, column+": ") {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *parser) printRows(answer *niyet.Answer) {
+	rows := terminal.Table{Indent: "  "}
+	rows.Add(answer.Columns...)
+	for _, row := range answer.Rows {
+		cells := make([]string, len(row))
+		for i, value := range row {
+			cells[i] = shownValue(value)
+		}
+		rows.Add(cells...)
+	}
+	rows.Print(p.out)
+}
+
+func shownValue(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'g', 12, 64)
+	}
+	if encoded, err := json.Marshal(value); err == nil {
+		return string(encoded)
+	}
+	return fmt.Sprint(value)
+}

@@ -3,6 +3,7 @@ graph:
   files:
     - path: disease.csv
       encoding: gb18030
+      bad_rows: skip
       split:
         alias: [",", "，", "、", ";", "；"]
         part: " "
@@ -11,6 +12,7 @@ graph:
         symptom: " "
         complication: " "
         drug: " "
+        treatment: [" ", "、"]
       drop: ["[详细]", 暂无相关资料]
       nodes:
         Disease: [name, alias as aliases, age, infection, insurance, complication as complications, treatment, period, rate, money]
@@ -21,7 +23,7 @@ graph:
         - Disease -SHOWS-> Symptom(symptom)
         - Disease -TREATED_WITH-> Drug(drug)
 slots:
-  disease: MATCH (d:Disease) RETURN d.name, d.aliases
-  symptom: MATCH (s:Symptom) RETURN s.name
-  drug: MATCH (d:Drug) RETURN d.name
+  疾病: MATCH (d:Disease) RETURN d.name, d.aliases
+  症状: MATCH (s:Symptom) RETURN s.name
+  药品: MATCH (d:Drug) RETURN d.name
 questions: questions.yaml

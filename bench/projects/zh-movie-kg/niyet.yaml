@@ -15,9 +15,10 @@ graph:
     - path: person_to_movie.csv
       edges: Person(pid) -ACTED_IN-> Movie(mid)
     - path: movie_to_genre.csv
+      dangling: skip
       edges: Movie(mid) -IS-> Genre(gid)
 slots:
-  movie: MATCH (m:Movie) RETURN m.title
-  person: MATCH (p:Person) RETURN p.name
-  genre: MATCH (g:Genre) RETURN g.name
+  电影: MATCH (m:Movie) RETURN m.title
+  演员: MATCH (p:Person) RETURN p.name
+  类型: MATCH (g:Genre) RETURN g.name
 questions: questions.yaml

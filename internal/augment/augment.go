@@ -63,9 +63,9 @@ func New(settings Settings, language string, data *nlu.Dataset) (*Augmenter, err
 }
 
 // Copies returns up to Settings.Copies changed copies, which differ from each other and
-// from the data's texts. Each has one kind of change, and the kinds take turns. An example that fails Check has none.
+// from the data's texts. Each has one kind of change, and the kinds take turns. An example that fails CheckAll has none.
 func (a *Augmenter) Copies(example nlu.Example, random *rand.Rand) []nlu.Example {
-	if a.settings.Copies == 0 || Check(&example) != nil {
+	if a.settings.Copies == 0 || !spansFit(&example) {
 		return nil
 	}
 	s := a.cut(&example)
@@ -99,7 +99,7 @@ func (a *Augmenter) Copies(example nlu.Example, random *rand.Rand) []nlu.Example
 
 // Disturb returns the example with one kind of change at exactly the given rate, and so perhaps with none.
 func (a *Augmenter) Disturb(example nlu.Example, kind string, rate float64, random *rand.Rand) nlu.Example {
-	if Check(&example) != nil {
+	if !spansFit(&example) {
 		return example
 	}
 	s := a.cut(&example)

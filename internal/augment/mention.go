@@ -40,7 +40,7 @@ func (a *Augmenter) collectMentions(data *nlu.Dataset) mentions {
 		}
 	}
 	for i := range data.Examples {
-		if example := &data.Examples[i]; len(example.Entities) > 0 && Check(example) == nil {
+		if example := &data.Examples[i]; len(example.Entities) > 0 && spansFit(example) {
 			runes := []rune(example.Text)
 			for _, e := range example.Entities {
 				add(e.Type, string(runes[e.Start:e.End]), e.Value)

@@ -10,15 +10,19 @@ import (
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
-// Check fails for an example with an entity that is no span of its text.
-func Check(example *nlu.Example) error {
-	length := utf8.RuneCountInString(example.Text)
-	for _, e := range example.Entities {
-		if e.Start < 0 || e.Start >= e.End || e.End > length {
-			return example.Source.Problemf("the entity %s at %d to %d is not a span of this text; 'niyet check' lists every such fault", e.Type, e.Start, e.End)
+// CheckAll fails at the first example with an entity that is no span of its text.
+func CheckAll(examples []nlu.Example) error {
+	for i := range examples {
+		if !spansFit(&examples[i]) {
+			return examples[i].Source.Problemf("an entity is not a span of this text; 'niyet check' lists every such fault")
 		}
 	}
 	return nil
+}
+
+func spansFit(example *nlu.Example) bool {
+	length := utf8.RuneCountInString(example.Text)
+	return !slices.ContainsFunc(example.Entities, func(e nlu.Entity) bool { return e.Start < 0 || e.Start >= e.End || e.End > length })
 }
 
 type sort uint8

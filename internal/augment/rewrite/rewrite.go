@@ -52,11 +52,12 @@ type rewriter struct {
 	Report
 }
 
-// Examples returns the rewritten copies of each example. The examples must pass augment.Check.
+// Examples returns the rewritten copies of each example, and a report even if it fails.
+// The examples must pass augment.CheckAll.
 func Examples(ctx context.Context, client *llm.Client, examples []nlu.Example, opts Options) ([][]nlu.Example, *Report, error) {
 	steps, err := opts.steps()
 	if err != nil {
-		return nil, nil, err
+		return nil, &Report{}, err
 	}
 	masks, known := make([]masked, len(examples)), map[uint64]bool{}
 	var texts []string

@@ -3,7 +3,7 @@ export GOTOOLCHAIN = go1.27.3
 export GOEXPERIMENT = simd
 export CGO_ENABLED = 0
 
-.PHONY: build demo test install lint bench
+.PHONY: build demo test test-neo4j install lint bench
 
 build:
 	go build -trimpath -o bin/niyet ./cmd/niyet
@@ -19,6 +19,10 @@ demo: build
 
 test:
 	go test ./...
+
+# Needs a JDK (17 or 21) and Maven, which fetches Neo4j. The tests start and stop the server.
+test-neo4j:
+	go test -count=1 ./internal/graph/neo4j -neo4j
 
 install:
 	go install -trimpath ./cmd/niyet

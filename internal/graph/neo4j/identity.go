@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/niyet-nlu/niyet/internal/graph"
 )
@@ -24,29 +22,26 @@ type identity struct {
 // That needs no bookkeeping in Neo4j, and finds nodes that another tool imported from the same files.
 func identify(store *graph.Store, id graph.NodeID, node graph.Node) identity {
 	key := store.Key(id)
-	best := identity{property: keyProperty, value: key}
+	byKey := identity{property: keyProperty, value: key}
 	label := graph.NoName
 	if labels := store.Labels(id); len(labels) > 0 {
 		label = labels[0]
-		best.label = store.Text(label)
+		byKey.label = store.Text(label)
 	}
-	longest := 0
+	// A key is fields between tabs, and ends with its values. If it has several, no one property is the identity.
+	fields := strings.Split(key, "\t")
+	found := byKey
 	for _, name := range slices.Sorted(maps.Keys(node.Properties)) {
 		value, isScalar := graph.ScalarKey(node.Properties[name])
-		if !isScalar {
-			continue
-		}
-		if text := fmt.Sprint(value); len(text) > longest && endsWithWord(key, text) && isOnly(store, id, label, store.Seek(store.Name(name), value)) {
-			best.property, best.value, longest = name, value, len(text)
+		switch at := slices.Index(fields, fmt.Sprint(value)); {
+		case !isScalar || at < 0:
+		case fields[at] != fields[len(fields)-1]:
+			return byKey
+		case found == byKey && isOnly(store, id, label, store.Index(store.Name(name)).Seek(value)):
+			found.property, found.value = name, value
 		}
 	}
-	return best
-}
-
-func endsWithWord(key, word string) bool {
-	rest, found := strings.CutSuffix(key, word)
-	before, _ := utf8.DecodeLastRuneInString(rest)
-	return found && !unicode.IsLetter(before) && !unicode.IsDigit(before)
+	return found
 }
 
 // isOnly reports whether no other of the nodes has the label or, for NoName, lacks labels.
@@ -61,7 +56,9 @@ func isOnly(store *graph.Store, id graph.NodeID, label graph.Name, nodes []graph
 func spell(value any) string { return fmt.Sprintf("%#v", value) }
 
 // quote makes a name safe to put in a statement. Neo4j reads \u0060 as a backtick even inside a quoted name.
-func quote(name string) string { return "`" + strings.NewReplacer("`", "``", `\`, `\u005C`).Replace(name) + "`" }
+func quote(name string) string {
+	return "`" + strings.NewReplacer("`", "``", `\`, `\u005C`).Replace(name) + "`"
+}
 
 // quoteLabels gives ":`A`:`B`", or nothing.
 func quoteLabels(labels []string) string {

@@ -52,7 +52,7 @@ func Push(ctx context.Context, uri, database string, store *graph.Store, progres
 		progress = func(string, int, int) {}
 	}
 	p := &pusher{server: s, Pushed: Pushed{Address: s.address}, store: store, progress: progress, elements: make([]string, store.NodeCount())}
-	for _, step := range []func(context.Context) error{p.pushNodes, p.pushEdges, p.createIndexes} {
+	for _, step := range []func(context.Context) error{p.createLabels, p.pushNodes, p.pushEdges, p.createIndexes} {
 		if err := step(ctx); err != nil {
 			return p.Pushed, err
 		}
@@ -92,129 +92,6 @@ func (p *pusher) send(ctx context.Context, stage string, work map[string][]uint3
 		}
 	}
 	return done, nil
-}
-
-func (p *pusher) pushNodes(ctx context.Context) error {
-	identities := make([]identity, p.store.NodeCount())
-	for id, node := range p.store.Nodes() {
-		identities[id] = identify(p.store, id, node)
-	}
-	outdated, err := p.findNodes(ctx, identities)
-	if err != nil {
-		return err
-	}
-	additions, updates := map[string][]uint32{}, map[string][]uint32{}
-	for id, node := range p.store.Nodes() {
-		labels := quoteLabels(node.Labels)
-		if p.elements[id] == "" {
-			text := "CREATE (n" + labels + ") SET n = row[2] RETURN row[0], elementId(n)"
-			additions[text] = append(additions[text], id)
-		} else if outdated[id] {
-			text := "MATCH (n) WHERE elementId(n) = row[1] SET n += row[2]"
-			if labels != "" {
-				text += ", n" + labels
-			}
-			updates[text] = append(updates[text], id)
-		}
-	}
-	row := func(id graph.NodeID) []any {
-		properties := p.store.Node(id).Properties
-		if identities[id].property == keyProperty {
-			properties[keyProperty] = identities[id].value
-		}
-		return []any{int64(id), p.elements[id], properties}
-	}
-	p.NodesAdded, err = p.send(ctx, "adding nodes", additions, row, func(row []any) { p.elements[row[0].(int64)] = row[1].(string) })
-	if err != nil {
-		return err
-	}
-	p.NodesUpdated, err = p.send(ctx, "updating nodes", updates, row, nil)
-	return err
-}
-
-// findNodes fills in the elements that Neo4j has already, and returns the nodes that differ there.
-func (p *pusher) findNodes(ctx context.Context, identities []identity) (outdated map[graph.NodeID]bool, err error) {
-	wanted, labels := map[identity]graph.NodeID{}, map[string]bool{}
-	for id, identity := range identities {
-		wanted[identity], labels[identity.label] = graph.NodeID(id), true
-	}
-	outdated = map[graph.NodeID]bool{}
-	matched, found := map[string]bool{}, 0 // by element, for all that were seen
-	for _, label := range slices.Sorted(maps.Keys(labels)) {
-		text := "MATCH (n:" + quote(label) + ") RETURN n"
-		if label == "" {
-			text = "MATCH (n) WHERE labels(n) = [] RETURN n"
-		}
-		err := p.exchange(ctx, text, nil, func(row []any) {
-			there := row[0].(bolt.Node)
-			taken := matched[there.ElementId]
-			for _, name := range slices.Sorted(maps.Keys(there.Props)) {
-				value, _ := graph.ScalarKey(there.Props[name])
-				if id, ok := wanted[identity{label, name, value}]; ok && !taken && p.elements[id] == "" {
-					p.elements[id], outdated[id], taken = there.ElementId, !covers(there, p.store.Node(id)), true
-					found++
-				}
-			}
-			matched[there.ElementId] = taken
-			p.progress("comparing nodes", found, len(identities))
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	p.ExtraNodes = len(matched) - found
-	return outdated, nil
-}
-
-// covers reports whether a node in Neo4j has all the labels and properties of one in the store.
-func covers(there bolt.Node, node graph.Node) bool {
-	for name, value := range node.Properties {
-		if spell(there.Props[name]) != spell(value) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(node.Labels, func(label string) bool { return !slices.Contains(there.Labels, label) })
-}
-
-func (p *pusher) pushEdges(ctx context.Context) (err error) {
-	byType := map[string][]graph.EdgeID{}
-	for id := range graph.EdgeID(p.store.EdgeCount()) {
-		edgeType := p.store.Text(p.store.Type(id))
-		byType[edgeType] = append(byType[edgeType], id)
-	}
-	additions := map[string][]uint32{}
-	for edgeType, edges := range byType {
-		text := "MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1] CREATE (a)-[r:" + quote(edgeType) + "]->(b) SET r = row[2]"
-		if additions[text], err = p.missingEdges(ctx, edgeType, edges); err != nil {
-			return err
-		}
-	}
-	p.EdgesAdded, err = p.send(ctx, "adding edges", additions, p.edgeRow, nil)
-	return err
-}
-
-func (p *pusher) edgeRow(id graph.EdgeID) []any {
-	from, to := p.store.Ends(id)
-	return []any{p.elements[from], p.elements[to], p.store.Relationship(id).Properties}
-}
-
-// missingEdges returns those edges of one type that Neo4j lacks. As in the store, an edge is its ends, type and properties.
-func (p *pusher) missingEdges(ctx context.Context, edgeType string, edges []graph.EdgeID) ([]graph.EdgeID, error) {
-	key := func(row []any) [3]string { return [3]string{row[0].(string), row[1].(string), spell(row[2])} }
-	there := map[[3]string]int{}
-	err := p.exchange(ctx, "MATCH (a)-[r:"+quote(edgeType)+"]->(b) RETURN elementId(a), elementId(b), properties(r)", nil, func(row []any) {
-		there[key(row)]++
-		p.ExtraEdges++
-	})
-	return slices.DeleteFunc(edges, func(id graph.EdgeID) bool {
-		edge := key(p.edgeRow(id))
-		if there[edge] == 0 {
-			return false
-		}
-		there[edge]--
-		p.ExtraEdges--
-		return true
-	}), err
 }
 
 // checkLists finds, before anything is written, the one kind of value that the store holds and Neo4j cannot.

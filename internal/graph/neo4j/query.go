@@ -12,6 +12,7 @@ import (
 
 	bolt "github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	"github.com/niyet-nlu/niyet/internal/graph"
+	"github.com/niyet-nlu/niyet/internal/graph/cypher"
 )
 
 const (
@@ -61,7 +62,7 @@ func (s *server) Prepare(ctx context.Context, text string) (graph.Query, error) 
 	case len(p.columns) == 0:
 		return nil, &graph.QueryError{Line: 1, Column: 1, Message: "this query returns nothing; end it with RETURN"}
 	}
-	return &query{server: s, text: text, parameters: parametersOf(text), columns: p.columns}, nil
+	return &query{server: s, text: text, parameters: cypher.Parameters(text), columns: p.columns}, nil
 }
 
 // locate finds the place that ends the server's message. Neo4j 5 gives it nowhere else, and counts columns in UTF-16 units.

@@ -165,7 +165,7 @@ func (a *augmenter) print(result *augmented, total int) {
 	}
 	if r := result.Rewriting; r != nil {
 		rows.Add("Texts for the model", describeUsage(r.Usage))
-		rows.Add("Dropped", fmt.Sprintf("%d for a lost, repeated or invented entity, %d as duplicates", r.Broken, r.Duplicates))
+		rows.Add("Dropped", fmt.Sprintf("%d for a lost, repeated or invented entity or number, %d as duplicates", r.Broken, r.Duplicates))
 	}
 	rows.Add("Written", terminal.Count(total, "example")+" to "+result.Output)
 	rows.Print(a.out)

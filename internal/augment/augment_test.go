@@ -99,7 +99,10 @@ func TestSlipsFollowTheKeyboard(t *testing.T) {
 }
 
 func TestRateIsPerEligibleCharacter(t *testing.T) {
-	long := example(strings.Repeat("地铁[北京](city)，", 2500))
+	long := nlu.Example{Text: strings.Repeat("地铁北京，", 2500)}
+	for i := range 2500 {
+		long.Entities = append(long.Entities, nlu.Entity{Type: "city", Start: 5*i + 2, End: 5*i + 4})
+	}
 	left := newAugmenter(t, Settings{}, "zh", nil).Disturb(long, Delete, 0.1, rand.New(rand.NewPCG(1, 2)))
 	if deleted := (len(long.Text) - len(left.Text)) / len("地"); deleted < 440 || deleted > 560 {
 		t.Errorf("%d of 5000 were deleted", deleted)

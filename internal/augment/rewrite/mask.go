@@ -69,10 +69,13 @@ func placeholdersOf(text string) []string {
 	return found
 }
 
-// keeps reports whether a rewrite has each placeholder of a text as often as that has, and no other brace.
+// keeps reports whether a rewrite has the placeholders and the digits of a text, each as often, and no others.
 func keeps(text, rewrite string) bool {
 	braces := func(s string) int { return strings.Count(s, "{") + strings.Count(s, "}") }
-	return braces(text) == braces(rewrite) && slices.Equal(placeholdersOf(text), placeholdersOf(rewrite))
+	numbers := func(s string) []string {
+		return slices.Sorted(strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsDigit(r) }))
+	}
+	return braces(text) == braces(rewrite) && slices.Equal(placeholdersOf(text), placeholdersOf(rewrite)) && slices.Equal(numbers(text), numbers(rewrite))
 }
 
 // fill puts the entities back into a rewrite that keeps the placeholders.

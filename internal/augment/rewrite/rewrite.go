@@ -24,7 +24,7 @@ const (
 // Kinds lists every kind of rewriting.
 var Kinds = []string{Paraphrase, Backtranslate}
 
-const keepPlaceholders = " Keep the meaning, the numbers and any negation. A word in curly braces is a placeholder for a name: " +
+const keepPlaceholders = " Keep the meaning and any negation, and write numbers as they are written. A word in curly braces is a placeholder for a name: " +
 	"copy each one exactly, once, with its braces and untranslated, and add no other."
 
 var languageNames = map[string]string{"en": "English", "zh": "Chinese", "tr": "Turkish"}
@@ -41,7 +41,7 @@ type Options struct {
 // Report counts what became of the texts and of their rewrites.
 type Report struct {
 	llm.Usage
-	// Broken rewrites lost, repeated or invented a placeholder.
+	// Broken rewrites lost, repeated or invented a placeholder or a number.
 	Broken int `json:"broken"`
 	// Duplicates counts the copies that equalled a text which was there already.
 	Duplicates int `json:"duplicates"`

@@ -44,10 +44,11 @@ func TestATemplateIsRewrittenOnce(t *testing.T) {
 		"to {to_city}",
 		"{from_city} {to_city} {to_city}",
 		"{from_city} {to_city} on {date}",
+		"2 from {from_city} to {to_city}",
 		"{{from_city}} {to_city}",
 	}})
-	copies, report, err := Examples(t.Context(), client, []nlu.Example{trip("Rome", "Oslo"), trip("İzmir", "北京")}, Options{Kinds: []string{Paraphrase}, Copies: 6})
-	if err != nil || *report != (Report{Usage: llm.Usage{Answered: 1}, Broken: 4, Duplicates: 2}) || len(server.Requests()) != 1 {
+	copies, report, err := Examples(t.Context(), client, []nlu.Example{trip("Rome", "Oslo"), trip("İzmir", "北京")}, Options{Kinds: []string{Paraphrase}, Copies: 7})
+	if err != nil || *report != (Report{Usage: llm.Usage{Answered: 1}, Broken: 5, Duplicates: 2}) || len(server.Requests()) != 1 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
 	want := []nlu.Entity{{Type: "city", Role: "to", Start: 2, End: 4}, {Type: "city", Role: "from", Start: 14, End: 19, Value: "v"}}

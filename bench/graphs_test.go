@@ -112,7 +112,7 @@ func TestSlipsChangeOneThing(t *testing.T) {
 	for range 50 {
 		for name, want := range map[string]string{
 			"Line 7": `^Line (8|9|10|11)$`, "Level II": `^Level (III|IV|V|VI)$`, "louis ix of mix": `^louis (x|xi|xii|xiii) of mix$`,
-			"一号线": `^[二三四五]号线$`, "Vivid": `^$`,
+			"一号线": `^[二三四五]号线$`, "Vivid": `^$`, "Xích": `^$`,
 		} {
 			if got := g.renumber(name); !regexp.MustCompile(want).MatchString(got) {
 				t.Errorf("%s was renumbered as %q", name, got)

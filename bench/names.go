@@ -95,10 +95,15 @@ func (l nameList) addSpellings(cells []any) {
 
 // probes returns what rewrite makes of each value, without the spellings that known has.
 func (l nameList) probes(g generator, known nameList, rewrite func(value string) string) (all []probe) {
-	for _, slot := range l.Slots {
-		for _, value := range l.values[slot.Name] {
-			if written := rewrite(value); written != "" && !known.spellings[text.Fold(written)] {
-				all = append(all, probe{slot.Name, value, written})
+	// A small graph needs several rewrites of each name to say anything.
+	const rounds = 10
+	taken := map[string]bool{"": true}
+	for round := 0; round < rounds && len(all) < maxProbes; round++ {
+		for _, slot := range l.Slots {
+			for _, value := range l.values[slot.Name] {
+				if written := rewrite(value); !taken[written] && !known.spellings[text.Fold(written)] {
+					taken[written], all = true, append(all, probe{slot.Name, value, written})
+				}
 			}
 		}
 	}

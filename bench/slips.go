@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/pinyin"
 )
@@ -13,14 +14,17 @@ var (
 	romanNumerals   = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii")
 	chineseNumerals = strings.Split("一二三四五六七八九", "")
 
-	numeral  = regexp.MustCompile(`\d+|(?i:\b(?:` + strings.Join(romanNumerals, "|") + `)\b)|` + strings.Join(chineseNumerals, "|"))
-	longWord = regexp.MustCompile(`[A-Za-z]{5,}`)
+	// mayBeNumeral takes whole words, because \b would find a Roman numeral in "Xích".
+	mayBeNumeral = regexp.MustCompile(`\d+|[\p{Latin}']+|` + strings.Join(chineseNumerals, "|"))
+	longWord     = regexp.MustCompile(`[A-Za-z]{5,}`)
 )
 
 // renumber gives a name's last numeral another value, in the same script. It returns "" for a name without one.
 func (g generator) renumber(name string) string {
-	found := numeral.FindAllStringIndex(name, -1)
-	if found == nil {
+	found := slices.DeleteFunc(mayBeNumeral.FindAllStringIndex(name, -1), func(at []int) bool {
+		return unicode.Is(unicode.Latin, []rune(name[at[0]:])[0]) && !isRoman(name[at[0]:at[1]])
+	})
+	if len(found) == 0 {
 		return ""
 	}
 	start, end := found[len(found)-1][0], found[len(found)-1][1]
@@ -49,7 +53,7 @@ func (g generator) misspell(name string) string {
 			return string(letters)
 		}
 	}
-	words := slices.DeleteFunc(longWord.FindAllStringIndex(name, -1), func(at []int) bool { return numeral.MatchString(name[at[0]:at[1]]) })
+	words := slices.DeleteFunc(longWord.FindAllStringIndex(name, -1), func(at []int) bool { return isRoman(name[at[0]:at[1]]) })
 	if len(words) == 0 {
 		return ""
 	}
@@ -58,6 +62,8 @@ func (g generator) misspell(name string) string {
 	this, next := name[i:i+1], name[i+1:i+2]
 	return name[:i] + pick(g, []string{next + this, this, this + next + next, this + string(rune('a'+g.IntN(26)))}) + name[i+2:]
 }
+
+func isRoman(word string) bool { return slices.Contains(romanNumerals, strings.ToLower(word)) }
 
 func isNumeral(r rune) bool {
 	return strings.ContainsRune("零一二两三四五六七八九十百千万亿", r)

@@ -16,6 +16,21 @@ demo: build
 		"please cancel booking KT4X9Z" \
 		"will it rain in Reykjavik on Friday?" \
 		"my boiler is leaking"
+	@echo
+	bin/niyet train examples/rail/en -o bin/rail-en.niyet
+	@echo
+	bin/niyet ask bin/rail-en.niyet --table \
+		"What are the duties of the fire brigade in Corvale?" \
+		"Which plan is in force in Brigthwick?" \
+		"How do I contact the police?" \
+		"my boiler is leaking"
+	bin/niyet train examples/rail/zh -o bin/rail-zh.niyet
+	@echo
+	bin/niyet ask bin/rail-zh.niyet --table \
+		"澜川二级响应有哪些措施？" \
+		"兰川的应急预案叫什么？" \
+		"二级响应有哪些措施？" \
+		"今天晚饭吃什么？"
 
 test:
 	go test ./...

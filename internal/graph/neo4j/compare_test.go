@@ -57,7 +57,7 @@ func (p pair) compare(t *testing.T, parameters map[string]any, sorted bool) ([][
 	if err != nil {
 		return nil, fmt.Errorf("embedded: %w", err)
 	}
-	a, b := spellRows(got, p.server.Columns(), sorted), spellRows(want, p.server.Columns(), sorted)
+	a, b := spellRows(got, p.embedded.Columns(), sorted), spellRows(want, p.embedded.Columns(), sorted)
 	if slices.Equal(a, b) {
 		return want, nil
 	}
@@ -134,11 +134,7 @@ func TestGeneratedQueries(t *testing.T) {
 			push(t, store)
 		}
 		text, sorted := g.query()
-		var found [][]any
-		p, err := prepare(t, embedded, server, text)
-		if err == nil {
-			found, err = p.compare(t, generatedParameters, sorted)
-		}
+		found, err := compareGenerated(t, embedded, server, text, sorted)
 		if err != nil {
 			differences = append(differences, difference{text, err})
 		}
@@ -152,6 +148,15 @@ func TestGeneratedQueries(t *testing.T) {
 	if withRows < *queries/3 {
 		t.Errorf("too few queries give rows to show that the stores agree")
 	}
+}
+
+// compareGenerated has Neo4j plan the query only once, since planning is nearly all of this test's time.
+func compareGenerated(t *testing.T, embedded, server graph.Graph, text string, sorted bool) ([][]any, error) {
+	q, err := embedded.Prepare(t.Context(), text)
+	if err != nil {
+		return nil, fmt.Errorf("embedded: %w", err)
+	}
+	return pair{q, neo4j.Unchecked(server, text)}.compare(t, generatedParameters, sorted)
 }
 
 func TestExampleProjects(t *testing.T) {

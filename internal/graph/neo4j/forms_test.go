@@ -2,6 +2,7 @@ package neo4j_test
 
 // The grammar of generated queries. ‹kind› is an expression or a variable of that kind, and § a fresh variable.
 // Expressions are typed and guarded so that none fails: Cypher does not say which rows an expression is evaluated on.
+// They also avoid the faults of Neo4j that docs/neo4j.md lists.
 
 var generatedParameters = map[string]any{
 	"i": int64(2), "f": 0.5, "s": "北京", "b": true, "none": nil, "limit": int64(3),
@@ -61,11 +62,11 @@ var forms = map[string][]string{
 		"isEmpty(‹text›)", "isEmpty(‹ints›)", "toBoolean(‹text›)", "toBoolean(‹int›)",
 		"‹quantifier›(§ IN ‹ints› WHERE § ‹comparison› ‹int›)", "‹quantifier›(§ IN nodes(‹path›) WHERE §.b)", "‹quantifier›(§ IN ‹edges› WHERE §.i > 0)",
 		"exists((‹node›)‹step›(‹labels›))", "(NOT (‹node›)‹step›(‹node›))", "EXISTS { (‹node›)‹step›(§) WHERE §.i ‹comparison› ‹int› }",
-		"EXISTS { MATCH (‹node›)‹step›(§) WITH count(§) AS §n WHERE §n > 1 RETURN §n }",
+		"EXISTS { MATCH (‹node›)‹step›(§) UNWIND §.ints AS §n WITH §n WHERE §n > 1 RETURN §n }",
 	},
 	"ints": {
-		"[‹int›, ‹int›]", "(‹ints› + ‹ints›)", "([0] + ‹int›)", "‹ints›[‹int›..]", "‹ints›[..‹int›]", "‹ints›[‹int›..‹int›]", "tail(‹ints›)", "reverse(‹ints›)",
-		"range(‹count›, 3)", "range(4, ‹count›, -2)", "[§ IN ‹ints› WHERE § > ‹int›]", "[§ IN ‹ints› | § * 2]", "[§ IN nodes(‹path›) | §.id]", "[§ IN relationships(‹path›) | §.id]",
+		"[‹int›, ‹int›]", "(‹ints› + ‹ints›)", "($ints + ‹int›)", "‹ints›[‹int›..]", "‹ints›[..‹int›]", "‹ints›[‹int›..‹int›]", "tail(‹ints›)", "reverse(‹ints› + [])",
+		"range(‹count›, 3)", "range(5, ‹count›, -2)", "[§ IN ‹ints› WHERE § > ‹int›]", "[§ IN ‹ints› | § * 2]", "[§ IN nodes(‹path›) | §.id]", "[§ IN relationships(‹path›) | §.id]",
 		"[§ IN ‹edges› | §.id]", "COLLECT { MATCH (‹node›)‹step›(§) RETURN §.id ORDER BY §.id LIMIT 3 }",
 	},
 	"texts": {"[‹text›, ‹text›]", "split(‹text›, ',')", "split(‹text›, ‹text›)", "(‹texts› + ‹texts›)", "[§ IN ‹texts› WHERE § <> 'a' | toUpper(§)]"},

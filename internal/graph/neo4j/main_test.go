@@ -30,6 +30,8 @@ func TestMain(m *testing.M) {
 	os.Setenv("NEO4J_USERNAME", "neo4j")
 	os.Setenv("NEO4J_PASSWORD", password)
 	if *withServer {
+		// In so short a run, Java's optimising compiler costs more than it saves.
+		os.Setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 		uri, stop, err := neo4jtest.StartWithPassword(context.Background(), password)
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)

@@ -65,7 +65,7 @@ var forms = map[string][]string{
 		"EXISTS { MATCH (‹node›)‹step›(§) UNWIND §.ints AS §n WITH §n WHERE §n > 1 RETURN §n }",
 	},
 	"ints": {
-		"[‹int›, ‹int›]", "(‹ints› + ‹ints›)", "($ints + ‹int›)", "‹ints›[‹int›..]", "‹ints›[..‹int›]", "‹ints›[‹int›..‹int›]", "tail(‹ints›)", "reverse(‹ints› + [])",
+		"[‹int›, ‹int›]", "(‹ints› + ‹ints›)", "[§ IN [0] + ‹int› | toInteger(§)]", "‹ints›[‹int›..]", "‹ints›[..‹int›]", "‹ints›[‹int›..‹int›]", "tail(‹ints›)", "reverse(‹ints› + [])",
 		"range(‹count›, 3)", "range(5, ‹count›, -2)", "[§ IN ‹ints› WHERE § > ‹int›]", "[§ IN ‹ints› | § * 2]", "[§ IN nodes(‹path›) | §.id]", "[§ IN relationships(‹path›) | §.id]",
 		"[§ IN ‹edges› | §.id]", "COLLECT { MATCH (‹node›)‹step›(§) RETURN §.id ORDER BY §.id LIMIT 3 }",
 	},

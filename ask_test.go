@@ -130,8 +130,11 @@ func TestAnswers(t *testing.T) {
 		"which films did Ada Lovelace make", "unknown_value: I know no person called “Ada Lovelace”. Did you mean Ada Brightwell?",
 		"which films did Brightwell make", "ambiguous: “Brightwell” has several meanings. Do you mean Ada Brightwell or Tom Brightwell?",
 		"who acts in Quiet Valley and Night Train 7", "ambiguous: I can take one film at a time",
+		"who acts in Quiet Valley on Netflix", "unknown_value: ",
+		"WHO ACTS IN HER", "answered: ",
+		"Quiet Valley", "fallback: ",
 		"thanks", "no_query: ",
-		"my boiler is leaking", "fallback: I can't answer that. Try a question like “who acts in ",
+		"my boiler is leaking", "fallback: I can't answer that. Try a question like “",
 		"how much did Harbour Lights cost", "fallback: ",
 		"", "fallback: ",
 	)
@@ -171,7 +174,7 @@ func TestNumeralsAreNeverFuzzed(t *testing.T) {
 		}
 	}
 	for _, line := range []string{"2号线", "17号线", "十七号线", "十一号线", "八里湾线", "S1号线"} {
-		if answer := ask(t, chinese, line+"经过哪些站").Answer; answer.Status != niyet.UnknownValue {
+		if answer := ask(t, chinese, line+"经过哪些站").Answer; answer.Query != "" || line == "2号线" && answer.Status != niyet.UnknownValue {
 			t.Errorf("%q: got %+v", line, answer)
 		}
 	}

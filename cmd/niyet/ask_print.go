@@ -14,7 +14,7 @@ import (
 // printAnswer writes the answer, and below it how the question was read where that is not plain.
 func (p *parser) printAnswer(reply *batch.Reply) {
 	answer := reply.Answer
-	if isListing(answer) {
+	if answer.Status == niyet.Answered && !answer.Worded && len(answer.Rows) > 1 && len(answer.Columns) > 1 {
 		p.printRows(answer)
 	} else {
 		for line := range strings.SplitSeq(answer.Text, "\n") {
@@ -42,20 +42,6 @@ func (p *parser) printAnswer(reply *batch.Reply) {
 	}
 	p.printf("")
 	rows.Print(p.out)
-}
-
-// isListing reports whether an answer has several rows and columns, and a text that
-// only lists them as "column: value", for want of a wording.
-func isListing(answer *niyet.Answer) bool {
-	if len(answer.Rows) < 2 || len(answer.Columns) < 2 || !strings.HasPrefix(answer.Text, answer.Columns[0]+": ") {
-		return false
-	}
-	for _, column := range answer.Columns {
-		if !strings.Contains(answer.Text, column+": ") {
-			return false
-		}
-	}
-	return true
 }
 
 func (p *parser) printRows(answer *niyet.Answer) {

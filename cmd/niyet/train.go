@@ -122,7 +122,11 @@ func (t *trainer) print(model trained) {
 		rows.Add("Fallback", "off: every text gets an intent")
 	}
 	if model.HeldOut > 0 {
-		rows.Add("Held-out accuracy", terminal.Percent(model.HeldOutAccuracy)+" of "+terminal.Count(model.HeldOut, "example"))
+		accuracy := terminal.Percent(model.HeldOutAccuracy) + " of " + terminal.Count(model.HeldOut, "example")
+		if model.Questions > 0 {
+			accuracy += ", with their whole template left out"
+		}
+		rows.Add("Held-out accuracy", accuracy)
 	}
 	rows.Add("Time", fmt.Sprintf("%.2f s", model.Seconds))
 	rows.Add("Model", model.Model+" ("+terminal.Size(model.Bytes)+")")

@@ -30,7 +30,7 @@ type Stored struct {
 	// Wording is each intent's own.
 	Wording map[string]entity.Wording `json:"wording"`
 	// Samples holds a question of each intent, to show an asker.
-	Samples []string `json:"samples"`
+	Samples map[string]string `json:"samples"`
 	store   *graph.Store
 }
 

@@ -13,11 +13,14 @@ import (
 
 // Drills returns examples of what askers do and templates never show: a name
 // that the graph lacks, a slot left out, and a known name in an off-topic question.
+// It follows Remember.
 func (g *Generator) Drills() (examples []nlu.Example) {
+	namesAlone := false
 	g.eachTemplate(func(q *question, template *project.Template, family map[string]any) {
 		if len(q.Slots) == 0 {
 			return
 		}
+		namesAlone = namesAlone || !slices.ContainsFunc(template.Parts, func(p project.Part) bool { return strings.ContainsFunc(p.Text, unicode.IsLetter) })
 		add := func(example nlu.Example) {
 			if example.Metadata, example.Source = family, template.Source; strings.TrimSpace(example.Text) != "" {
 				examples = append(examples, example)
@@ -30,9 +33,11 @@ func (g *Generator) Drills() (examples []nlu.Example) {
 				add(fill(q, template.Parts, fillings))
 			}
 		}
-		fillings := g.deal(q)
-		fillings[g.random.IntN(len(fillings))] = filling{}
-		add(fill(q, template.Parts, fillings))
+		for slot := range q.Slots {
+			fillings := g.deal(q)
+			fillings[slot] = filling{}
+			add(fill(q, template.Parts, fillings))
+		}
 
 		parts := slices.Clone(template.Parts)
 		for i := range parts {
@@ -43,8 +48,68 @@ func (g *Generator) Drills() (examples []nlu.Example) {
 			offTopic.Intent = nlu.FallbackIntent
 			add(offTopic)
 		}
+		if borrowed, ok := g.borrowed(q); ok {
+			add(borrowed)
+		}
 	})
+	for _, listed := range g.Project.Questions {
+		q := g.questions[listed.Intent]
+		examples = append(examples, fill(q, q.description(), g.deal(q)))
+		// Names alone ask nothing, unless a template says that they do.
+		if bare := fill(q, withSlots("", q.Slots), g.deal(q)); len(q.Slots) > 0 && !namesAlone {
+			bare.Intent = nlu.FallbackIntent
+			examples = append(examples, bare)
+		}
+	}
 	return examples
+}
+
+// borrowed puts a question's slots after the words of an unrelated one, since its slots alone must not decide.
+func (g *Generator) borrowed(q *question) (example nlu.Example, ok bool) {
+	var doc text.Doc
+	for range 10 {
+		other := &g.Project.Questions[g.random.IntN(len(g.Project.Questions))]
+		if len(other.Templates) == 0 {
+			continue
+		}
+		var words string
+		for _, part := range other.Templates[g.random.IntN(len(other.Templates))].Parts {
+			words += part.Text
+		}
+		doc.Reset(words)
+		shared := 0
+		for i, token := range doc.Tokens {
+			if token.Kind != text.Symbol && !text.IsFunctionWord(token.Hash) && g.Wording[q.Intent].Holds(&doc, i, i+1) {
+				shared++
+			}
+		}
+		if shared == 0 {
+			example = fill(q, withSlots(words, q.Slots), g.deal(q))
+			example.Intent = nlu.FallbackIntent
+			return example, true
+		}
+	}
+	return example, false
+}
+
+func withSlots(words string, slots []project.Slot) []project.Part {
+	parts := []project.Part{{Text: words}}
+	for _, slot := range slots {
+		parts = append(parts, project.Part{Text: " "}, project.Part{Name: slot.Name})
+	}
+	return parts
+}
+
+// description is one more template, of the words that a project uses for a question's answer.
+func (q *question) description() []project.Part {
+	words := []string{q.Intent}
+	if q.query != nil {
+		words = append(words, q.query.Columns()...)
+	}
+	for _, part := range q.Answer {
+		words = append(words, part.Text)
+	}
+	return withSlots(strings.Join(words, " "), q.Slots)
 }
 
 // garbled turns words into unknown ones of the same shape. It spares function
@@ -77,7 +142,7 @@ func (g *Generator) garbled(s string, whole bool) string {
 
 // Remember notes the words that each question uses outside its slots, and a sample of it.
 func (a *Answerer) Remember(examples []nlu.Example) {
-	a.Wording = map[string]entity.Wording{}
+	a.Wording, a.Samples = map[string]entity.Wording{}, map[string]string{}
 	byIntent := map[string][]nlu.Example{}
 	for _, example := range examples {
 		byIntent[example.Intent] = append(byIntent[example.Intent], example)
@@ -86,7 +151,7 @@ func (a *Answerer) Remember(examples []nlu.Example) {
 		a.Wording[q.Intent] = entity.WordingOf(byIntent[q.Intent])
 		// Generated examples come first, and are not users' sentences.
 		if len(q.Templates) > 0 && q.Query.Text != "" {
-			a.Samples = append(a.Samples, byIntent[q.Intent][0].Text)
+			a.Samples[q.Intent] = byIntent[q.Intent][0].Text
 		}
 	}
 }

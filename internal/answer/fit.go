@@ -21,11 +21,12 @@ func (f *fit) whole() bool { return f.spare == nil && !slices.Contains(f.filled,
 // is preferred. A missing slot is often just missing; a spare name seldom is spare.
 const closeIfMissing, closeIfSpare = 0.25, 0.02
 
-// choose returns the best guess, unless the names fit a close rival and not it. It does not look at rows.
-func (a *asking) choose(ranking []nlu.Intent) (nlu.Intent, fit) {
+// choose returns the best guess, unless the names fit a close rival and not it. It does not
+// look at rows. The chance is that of the intent, given that the best guess is out if it was passed over.
+func (a *asking) choose(ranking []nlu.Intent) (_ nlu.Intent, _ fit, chance float64) {
 	best := a.fit(a.questions[ranking[0].Name])
 	if best.question == nil || best.whole() {
-		return ranking[0], best
+		return ranking[0], best, ranking[0].Confidence
 	}
 	least := closeIfMissing * ranking[0].Confidence
 	if best.spare != nil {
@@ -36,10 +37,10 @@ func (a *asking) choose(ranking []nlu.Intent) (nlu.Intent, fit) {
 			break
 		}
 		if other := a.fit(a.questions[rival.Name]); other.question != nil && other.whole() {
-			return rival, other
+			return rival, other, rival.Confidence + ranking[0].Confidence
 		}
 	}
-	return ranking[0], best
+	return ranking[0], best, ranking[0].Confidence
 }
 
 // fit gives out the names, best suited first, and in the order of the text where they suit alike.
@@ -64,7 +65,11 @@ func (a *asking) fit(q *question) fit {
 		}
 	}
 	for i := range a.names {
-		if n := &a.names[i]; !n.doubtful && !slices.ContainsFunc(f.filled, n.sameAs) && (len(n.mentions) == 0 || n.mentions[0].How < entity.Homophone || n.tagged >= 0) {
+		n := &a.names[i]
+		// An ordinary word may happen to be a typo away from a name; beside a name, it is more likely part of it.
+		accidental := len(n.mentions) > 0 && n.mentions[0].How >= entity.Homophone && n.tagged < 0 &&
+			!slices.ContainsFunc(f.filled, func(used *name) bool { return used != nil && (used.from == n.to || used.to == n.from) })
+		if !n.doubtful && !accidental && !slices.ContainsFunc(f.filled, n.sameAs) {
 			f.spare = n
 			break
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/niyet-nlu/niyet/internal/entity"
@@ -127,19 +128,33 @@ func fill(q *question, parts []project.Part, fillings []filling) nlu.Example {
 	length := 0
 	for _, part := range parts {
 		piece := part.Text
-		if part.Name != "" {
-			i := slices.IndexFunc(q.Slots, func(s project.Slot) bool { return s.Name == part.Name })
-			if piece = fillings[i].text; piece != "" {
-				e := nlu.Entity{Type: q.Slots[i].Type, Start: length, End: length + utf8.RuneCountInString(piece), Value: fillings[i].value}
-				if q.Slots[i].Name != e.Type {
-					e.Role = q.Slots[i].Name
-				}
-				example.Entities = append(example.Entities, e)
+		i := slices.IndexFunc(q.Slots, func(s project.Slot) bool { return s.Name == part.Name })
+		if i >= 0 {
+			piece = fillings[i].text
+		}
+		if wouldFuse(out.String(), piece) {
+			out.WriteByte(' ')
+			length++
+		}
+		if i >= 0 && piece != "" {
+			e := nlu.Entity{Type: q.Slots[i].Type, Start: length, End: length + utf8.RuneCountInString(piece), Value: fillings[i].value}
+			if q.Slots[i].Name != e.Type {
+				e.Role = q.Slots[i].Name
 			}
+			example.Entities = append(example.Entities, e)
 		}
 		out.WriteString(piece)
 		length += utf8.RuneCountInString(piece)
 	}
 	example.Text = out.String()
 	return example
+}
+
+// wouldFuse reports whether two pieces would run together into one token, as a
+// Latin name and a number do in a Chinese template without spaces.
+func wouldFuse(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(after)
+	spaced := func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Digit) }
+	return spaced(last) && spaced(first) && (unicode.IsLetter(last) || unicode.IsDigit(first))
 }

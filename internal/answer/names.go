@@ -3,7 +3,6 @@ package answer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -29,31 +28,35 @@ type name struct {
 // The tagger's confidence from which it may lengthen a known name, and from which an unknown one is not doubtful.
 const sureLonger, sureUnknown = 0.9, 0.8
 
-// findNames joins the linker's mentions and the tagger's spans. A known name inside
-// a longer unknown one is not taken: "Rocky" is no answer for "Rocky 7".
+// findNames joins the linker's mentions and the tagger's spans.
 func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu.Span) {
 	a.doc.CopyFrom(doc)
 	rules := a.model.Rules()
-	owner := make([]bool, len(doc.Tokens))
+	taken := make([]bool, len(doc.Tokens))
+	take := func(n *name) {
+		for i := n.from; i < n.to; i++ {
+			taken[i] = true
+		}
+	}
 	for rest := reading.Mentions; len(rest) > 0; {
 		same := reading.At(rest[0].From)
 		rest = rest[len(same):]
 		n := name{from: same[0].From, to: same[0].To, mentions: slices.Clone(same), tagged: -1, doubtful: rules.Doubtful(doc, &same[0])}
-		for i := n.from; i < n.to; i++ {
-			owner[i] = true
+		if a.names = append(a.names, n); !n.doubtful {
+			take(&n)
 		}
-		a.names = append(a.names, n)
 	}
 	for i := range a.names {
-		if n := &a.names[i]; n.mentions[0].Name != "" {
-			from, to := n.from, n.to
-			for step := continuation(rules, doc, owner, from-1, 1); step > 0; step = continuation(rules, doc, owner, from-1, 1) {
-				from -= step
-			}
-			for step := continuation(rules, doc, owner, to, -1); step > 0; step = continuation(rules, doc, owner, to, -1) {
-				to += step
-			}
-			n.widen(from, to)
+		if n := &a.names[i]; !n.doubtful && !n.isNumber() {
+			a.lengthen(n, taken)
+			take(n)
+		}
+	}
+	// A doubtful name inside another is just its wording.
+	a.names = slices.DeleteFunc(a.names, func(n name) bool { return n.doubtful && slices.Contains(taken[n.from:n.to], true) })
+	for i := range a.names {
+		if n := &a.names[i]; n.doubtful && !n.isNumber() {
+			a.lengthen(n, taken)
 		}
 	}
 	known := len(a.names)
@@ -63,29 +66,64 @@ func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu
 			a.addTagged(known, span, catalog)
 		}
 	}
-	slices.SortFunc(a.names, func(x, y name) int { return cmp.Compare(x.from, y.from) })
+	a.addStrange()
+	slices.SortStableFunc(a.names, func(x, y name) int { return cmp.Compare(x.from, y.from) })
 	for i := range a.names {
 		n := &a.names[i]
 		n.start, n.end, n.text = int(doc.Tokens[n.from].Start), int(doc.Tokens[n.to-1].End), doc.Slice(n.from, n.to)
 	}
 }
 
-// continuation returns how many tokens from i outward continue a name: a word, or a mark and a word.
-func continuation(rules *entity.Rules, doc *text.Doc, owner []bool, i, inward int) int {
-	free := func(i int) bool { return i >= 0 && i < len(owner) && !owner[i] }
-	switch {
-	case !free(i):
-	case rules.Continues(doc, i, inward):
-		owner[i] = true
-		return 1
-	case doc.Tokens[i].Kind != text.Symbol || !free(i-inward):
-	case doc.Slice(i, i+1) == "-" && doc.Tokens[i-1].End+1 == doc.Tokens[i+1].Start && !rules.Wording.Holds(doc, i-inward, i-inward+1),
-		inward < 0 && strings.ContainsRune("-:(#/", doc.Folded(i)[0]) && rules.Continues(doc, i+1, inward):
-		owner[i], owner[i-inward] = true, true
-		return 2
+// lengthen takes into a name the tokens around it that continue it.
+func (a *asking) lengthen(n *name, taken []bool) {
+	rules, doc, catalog := a.model.Rules(), &a.doc, n.mentions[0].Catalog
+	from, to := titled(doc, n.from, n.to)
+	for more := 1; more > 0; from -= more {
+		more = rules.Continuation(doc, taken, catalog, from-1, -1)
 	}
-	return 0
+	for more := 1; more > 0; to += more {
+		more = rules.Continuation(doc, taken, catalog, to, 1)
+	}
+	n.widen(from, to)
 }
+
+// addStrange adds the runs that no name covers and that look like names: capitalised
+// words, which the question must use, and Chinese that the questions lack, which it may.
+func (a *asking) addStrange() {
+	rules, doc := a.model.Rules(), &a.doc
+	covered := func(i int) bool {
+		return slices.ContainsFunc(a.names, func(n name) bool { return n.from <= i && i < n.to })
+	}
+	for from := 0; from < len(doc.Tokens); from++ {
+		chinese, to := doc.Tokens[from].Kind == text.Ideograph, from
+		for to < len(doc.Tokens) && (chinese && doc.Tokens[to].Kind == text.Ideograph && !rules.Wording.Ordinary(doc, to) || !chinese && rules.Capitalised(doc, to)) && !covered(to) {
+			to++
+		}
+		if to-from >= 3 || to > from && !chinese {
+			a.names = append(a.names, name{from: from, to: to, tagged: -1, doubtful: chinese})
+		}
+		from = max(from, to-1)
+	}
+}
+
+// titled returns the span inside the title marks 《》 that hold a span, or else the span.
+func titled(doc *text.Doc, from, to int) (int, int) {
+	isMark := func(i int) bool { return doc.Folded(i)[0] == '《' || doc.Folded(i)[0] == '》' }
+	open, end := from-1, to
+	for open >= 0 && !isMark(open) {
+		open--
+	}
+	for end < len(doc.Tokens) && !isMark(end) {
+		end++
+	}
+	if open >= 0 && end < len(doc.Tokens) && doc.Folded(open)[0] == '《' && doc.Folded(end)[0] == '》' &&
+		slices.ContainsFunc(slices.Concat(doc.Tokens[open:from], doc.Tokens[to:end]), func(t text.Token) bool { return t.Kind != text.Symbol }) {
+		return open + 1, end
+	}
+	return from, to
+}
+
+func (n *name) isNumber() bool { return n.mentions[0].Name == "" }
 
 func (n *name) widen(from, to int) {
 	if from < n.from || to > n.to {
@@ -105,17 +143,17 @@ func (a *asking) addTagged(known int, span nlu.Span, catalog int) {
 	for span.From < span.To-1 && wording.Ordinary(&a.doc, span.To-1) {
 		span.To--
 	}
-	first, _ := slices.BinarySearchFunc(a.names[:known], span.From, func(n name, from int) int { return cmp.Compare(n.to, from+1) })
-	last := first
-	for last < known && a.names[last].from < span.To {
-		last++
+	var overlapped []*name
+	for i := range a.names[:known] {
+		if n := &a.names[i]; n.from < span.To && span.From < n.to {
+			overlapped = append(overlapped, n)
+		}
 	}
-	overlapped := a.names[first:last]
 	switch {
 	case len(overlapped) == 0 && !wording.Holds(&a.doc, span.From, span.To):
 		a.names = append(a.names, name{from: span.From, to: span.To, tagged: catalog, doubtful: span.Confidence < sureUnknown})
 	case len(overlapped) == 1:
-		n := &overlapped[0]
+		n := overlapped[0]
 		if n.tagged = catalog; span.Confidence >= sureLonger || n.doubtful {
 			n.widen(span.From, span.To)
 		}

@@ -9,17 +9,17 @@ import (
 
 // phrases is what an asker is told, in one language.
 type phrases struct {
-	comma, semicolon, or, space                       string
-	offTopic, tryAsking, noQuery, nothing, nothingFor string
-	which, whichAs, forExample                        string
-	unknownValue, unknownName, didYouMean             string
-	several, oneAtATime, spare                        string
+	comma, semicolon, or, space                               string
+	offTopic, unsure, tryAsking, noQuery, nothing, nothingFor string
+	which, whichAs, forExample                                string
+	unknownValue, unknownName, didYouMean                     string
+	several, oneAtATime, spare                                string
 }
 
 var phrasesByLanguage = map[string]*phrases{
 	"en": {
 		comma: ", ", semicolon: "; ", or: " or ", space: " ",
-		offTopic: "I can't answer that.", tryAsking: "Try a question like “%s”", noQuery: "I read that as %s, which has no query.",
+		offTopic: "I can't answer that.", unsure: "I'm not sure what you are asking.", tryAsking: "Try a question like “%s”", noQuery: "I read that as %s, which has no query.",
 		nothing: "The graph has nothing on that.", nothingFor: "The graph has nothing on that for %s.",
 		which: "Which %s do you mean?", whichAs: "Which %s do you mean for “%s”?", forExample: "For example: %s.",
 		unknownValue: "I know no %[2]s called “%[1]s”.", unknownName: "I don't know “%s”.", didYouMean: "Did you mean %s?",
@@ -28,7 +28,7 @@ var phrasesByLanguage = map[string]*phrases{
 	},
 	"zh": {
 		comma: "、", semicolon: "；", or: "还是",
-		offTopic: "这个问题我回答不了。", tryAsking: "可以这样问：“%s”", noQuery: "这个问题属于%s，但它没有对应的查询。",
+		offTopic: "这个问题我回答不了。", unsure: "我不确定您想问什么。", tryAsking: "可以这样问：“%s”", noQuery: "这个问题属于%s，但它没有对应的查询。",
 		nothing: "图谱中没有相关记录。", nothingFor: "图谱中没有%s的相关记录。",
 		which: "请问是哪个%s？", whichAs: "请问“%[2]s”是哪个%[1]s？", forExample: "例如：%s。",
 		unknownValue: "没有找到名为“%s”的%s。", unknownName: "没有找到“%s”。", didYouMean: "您是指%s？",
@@ -37,7 +37,7 @@ var phrasesByLanguage = map[string]*phrases{
 	},
 	"tr": {
 		comma: ", ", semicolon: "; ", or: " veya ", space: " ",
-		offTopic: "Bunu yanıtlayamıyorum.", tryAsking: "Şöyle sorabilirsiniz: “%s”", noQuery: "Bunu %s olarak anladım, ama bunun bir sorgusu yok.",
+		offTopic: "Bunu yanıtlayamıyorum.", unsure: "Ne sorduğunuzdan emin değilim.", tryAsking: "Şöyle sorabilirsiniz: “%s”", noQuery: "Bunu %s olarak anladım, ama bunun bir sorgusu yok.",
 		nothing: "Bu konuda kayıt yok.", nothingFor: "%s için bu konuda kayıt yok.",
 		which: "Hangi %s?", whichAs: "“%[2]s” için hangi %[1]s?", forExample: "Örneğin: %s.",
 		unknownValue: "“%s” adında bir %s bilmiyorum.", unknownName: "“%s” adını bilmiyorum.", didYouMean: "Şunu mu demek istediniz: %s?",
@@ -63,11 +63,11 @@ func (p *phrases) either(values []any) string {
 	return written(values[:last], p.comma) + p.or + written(values[last], p.comma)
 }
 
-func (p *phrases) fallback(samples []string) string {
-	if len(samples) == 0 {
-		return p.offTopic
+func (p *phrases) withSample(sentence, sample string) string {
+	if sample == "" {
+		return sentence
 	}
-	return p.offTopic + p.space + fmt.Sprintf(p.tryAsking, samples[0])
+	return sentence + p.space + fmt.Sprintf(p.tryAsking, sample)
 }
 
 func (p *phrases) withExamples(sentence string, examples []any) string {

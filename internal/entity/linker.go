@@ -180,6 +180,17 @@ func (s *search) walk(first, at int, prefix uint64, changes int) {
 			s.step(first, at, text.Chain(prefix, other), changes+1)
 		}
 	}
+	// Two characters may have changed places.
+	if changes == 0 && at+1 < len(s.units) && s.swappable(s.units[at]) && s.swappable(s.units[at+1]) {
+		s.step(first, at+1, text.Chain(text.Chain(prefix, s.units[at+1].key), s.units[at].key), swapped)
+	}
+}
+
+// swapped stands for the changes of a name with two characters swapped, which allows no other.
+const swapped = mostChanges + 1
+
+func (s *search) swappable(u unit) bool {
+	return !u.numeral && s.doc.Tokens[u.from].Kind == text.Ideograph
 }
 
 func (s *search) step(first, at int, key uint64, changes int) {
@@ -203,6 +214,8 @@ func (s *search) mayChange(first, last, changes int) bool {
 	switch {
 	case changes == 0:
 		return true
+	case changes == swapped:
+		return last-first+1 >= 4
 	case token.Kind == text.Ideograph || s.doc.Tokens[s.units[last].from].Kind == text.Ideograph:
 		return last-first+1 >= 2*changes
 	}
@@ -213,7 +226,7 @@ func (s *search) mention(e entry, from, to, changes int) Mention {
 	value := &s.catalogs[e.catalog].Values[e.value]
 	m := Mention{From: from, To: to, Catalog: int(e.catalog), Value: value.Value, Name: value.Names[e.name], place: e.value}
 	switch {
-	case changes > 0 && slices.ContainsFunc(s.doc.Tokens[from:to], func(t text.Token) bool { return t.Kind == text.Ideograph }):
+	case changes > 0 && changes != swapped && slices.ContainsFunc(s.doc.Tokens[from:to], func(t text.Token) bool { return t.Kind == text.Ideograph }):
 		m.How = Homophone
 	case changes > 0:
 		m.How = Typo
@@ -254,4 +267,13 @@ func (l *Linker) Similar(doc *text.Doc, from, to, catalog int) (values []any) {
 		}
 	}
 	return values
+}
+
+// hasPair reports whether some name holds the characters at first and after it.
+func (l *Linker) hasPair(doc *text.Doc, first int) bool {
+	if first < 0 || first+1 >= len(doc.Tokens) {
+		return false
+	}
+	_, ok := l.pairs[text.Chain(doc.Tokens[first].Hash, doc.Tokens[first+1].Hash)]
+	return ok
 }

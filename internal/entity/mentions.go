@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -85,7 +83,7 @@ func (r *Rules) Doubtful(doc *text.Doc, m *Mention) bool {
 	if m.Name == "" { // a number: 一 and "one" are seldom quantities
 		return m.To-m.From == 1 && doc.Tokens[m.From].Kind != text.Number && (m.Value == int64(1) || r.Wording.Ordinary(doc, m.From))
 	}
-	return r.Wording.Holds(doc, m.From, m.To)
+	return m.To-m.From == 1 && doc.Tokens[m.From].Kind == text.Ideograph || r.Wording.Holds(doc, m.From, m.To)
 }
 
 // appendMentioned adds the mentions to an input. Each catalog has two names: the second is for doubtful mentions.
@@ -100,6 +98,14 @@ func (r *Rules) appendMentioned(in *nlu.Input, reading *Reading) {
 		}
 		in.Matches = append(in.Matches, span)
 	}
+}
+
+// MaskLabel returns the Label that masks an entity type, or -1 if it has no catalog.
+func (r *Rules) MaskLabel(entityType string) int {
+	if catalog := slices.IndexFunc(r.linker.catalogs, func(c nlu.Catalog) bool { return c.Name == entityType }); catalog >= 0 {
+		return r.firstCatalog + 2*catalog
+	}
+	return -1
 }
 
 // At returns the mentions that start at a token.
@@ -130,40 +136,3 @@ func (r *Rules) linked(reading *Reading, from, to int, entityType string) (value
 	}
 	return value
 }
-
-// Continues reports whether token i, which touches a mention and is in none, looks like more of the same name:
-// a numeral, a capitalised word, or a part of other names. inward is 1 if the mention follows it, and otherwise -1.
-func (r *Rules) Continues(doc *text.Doc, i, inward int) bool {
-	token := &doc.Tokens[i]
-	var buffer [3]unit
-	units := r.linker.numbers.appendUnits(buffer[:0], doc, i, i+1)
-	if len(units) > 0 && units[0].numeral {
-		outward := min(i, i-inward)
-		return !r.Wording.has(doc, outward, outward+2) && !numeralIdioms().has(doc, outward, outward+2)
-	}
-	if r.Wording.Ordinary(doc, i) || token.Kind == text.Suffix {
-		return false
-	}
-	if token.Kind != text.Ideograph {
-		return token.Case != text.Lower && i > 0 && doc.Tokens[i-1].Kind != text.Symbol && doc.Tokens[i+inward].Case != text.Lower || r.linker.parts[units[0].key].uses > 0
-	}
-	for _, first := range []int{i - 1, i} {
-		if first >= 0 && first+1 < len(doc.Tokens) {
-			if _, ok := r.linker.pairs[text.Chain(doc.Tokens[first].Hash, doc.Tokens[first+1].Hash)]; ok {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// numeralIdioms are common phrases in which a numeral's spelling means no number.
-var numeralIdioms = sync.OnceValue(func() Wording {
-	const idioms = "i want|i need|i would|i'd|i'm|i am|i have|i wonder|i mean|i think|i can|i should|can i|do i|should i|which one|" +
-		"一般|一共|一起|一下|一些|一直|一定|一样|一旦|一个|万一|一次|一种|一部"
-	var examples []nlu.Example
-	for idiom := range strings.SplitSeq(idioms, "|") {
-		examples = append(examples, nlu.Example{Text: idiom})
-	}
-	return WordingOf(examples)
-})

@@ -63,8 +63,9 @@ func (l *Linker) newSpellings() *spellings {
 func (l *Linker) meantAs(doc *text.Doc, u unit) (others []uint64) {
 	word := doc.Folded(int(u.from))
 	if doc.Tokens[u.from].Kind == text.Ideograph {
-		for _, reading := range pinyin.Readings(word[0]) {
-			others = append(others, l.spellings().bySound[reading]...)
+		// People type a sound and take a character that is commonly read so.
+		if readings := pinyin.Readings(word[0]); len(readings) > 0 {
+			others = slices.Clone(l.spellings().bySound[readings[0]])
 		}
 	} else if _, inNames := l.parts[u.key]; !inNames && mayHoldTypo(word) {
 		// A word that some name has is spelled as it was meant.

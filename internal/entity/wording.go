@@ -33,6 +33,11 @@ func WordingOf(examples []nlu.Example) Wording {
 				if j > 0 && !named[j-1] {
 					seen[doc.SpanKey(j-1, j+1)] = true
 				}
+				for _, inward := range []int{-1, 1} {
+					if next := j + inward; next >= 0 && next < len(named) && named[next] {
+						seen[edgeKey(&doc.Tokens[j], inward)] = true
+					}
+				}
 			}
 		}
 	}
@@ -71,4 +76,12 @@ func (w Wording) Ordinary(doc *text.Doc, i int) bool {
 		return w.has(doc, i-1, i+1) || w.has(doc, i, i+2) || text.IsFunctionWord(doc.Tokens[i].Hash)
 	}
 	return doc.Tokens[i].Kind == text.Symbol || w.Holds(doc, i, i+1)
+}
+
+func edgeKey(token *text.Token, inward int) uint64 { return text.Chain(uint64(inward+2), token.Hash) }
+
+// besideName reports whether a token was seen just before an entity (inward is 1), or just after one (-1).
+func (w Wording) besideName(token *text.Token, inward int) bool {
+	_, found := slices.BinarySearch(w, edgeKey(token, inward))
+	return found
 }

@@ -11,7 +11,9 @@ import (
 // classifier scores classes with one row for each known term.
 type classifier struct {
 	rows    *rows
-	classes int
+	columns int       // the classes, then the parts of their names
+	Scales  scales    `json:"scales"`
+	Parts   nameParts `json:"parts"`
 	// Unseen is the rarity of a term that training never saw. Such a term has no
 	// weights but counts in the norm, so a text of strange words scores low.
 	Unseen   float32  `json:"unseen"`
@@ -33,10 +35,7 @@ func (c *classifier) score(in *nlu.Input, evidence []float32) {
 	defer classifierScratches.Put(s)
 	s.terms.read(in)
 	sums, squares := c.sum(s, in, s.terms.list)
-	scale := 1 / sqrt(max(squares, 1e-6))
-	for class, sum := range sums[:len(evidence)] {
-		evidence[class] = sum * scale
-	}
+	c.Parts.combine(evidence, sums, 1/sqrt(max(squares, 1e-6)))
 	c.Handicap.apply(evidence)
 }
 
@@ -59,13 +58,13 @@ func (c *classifier) sum(s *classifierScratch, in *nlu.Input, terms []term) (sum
 			}
 		}
 	}
-	padded := (c.classes + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	padded := (c.columns + vec.Lanes - 1) / vec.Lanes * vec.Lanes
 	s.sums = slices.Grow(s.sums[:0], padded)[:padded]
 	vec.Combine(s.sums, c.rows.pool[1:], s.dense)
 	for _, e := range s.sparse {
-		c.rows.addTo(s.sums[:c.classes], row(e.Index), e.Value)
+		c.rows.addTo(s.sums[:c.columns], row(e.Index), e.Value)
 	}
-	return s.sums[:c.classes], squares
+	return s.sums[:c.columns], squares
 }
 
 // use queues a feature's row, if it has one, and returns its squared norm.
@@ -73,7 +72,7 @@ func (c *classifier) use(s *classifierScratch, found row, kind termKind, weight 
 	if found == 0 {
 		return weight * weight * c.unseenSquare(kind)
 	}
-	if entry := (vec.Entry{Index: uint32(found), Value: weight}); len(c.rows.weights(found)) == c.classes {
+	if entry := (vec.Entry{Index: uint32(found), Value: weight}); len(c.rows.weights(found)) == c.columns {
 		s.dense = append(s.dense, entry)
 	} else {
 		s.sparse = append(s.sparse, entry)
@@ -82,7 +81,7 @@ func (c *classifier) use(s *classifierScratch, found row, kind termKind, weight 
 }
 
 func (c *classifier) unseenSquare(kind termKind) float32 {
-	value := termScale[kind] * c.Unseen
+	value := c.Scales[kind] * c.Unseen
 	return value * value
 }
 
@@ -94,8 +93,14 @@ func (c *classifier) weigh(in *nlu.Input, class int, weights []float32) {
 	for i := range s.terms.list {
 		t := &s.terms.list[i]
 		sums, _ := c.sum(&s, in, s.terms.list[i:i+1])
+		weight := sums[class]
+		if c.Parts.Count > 0 {
+			for _, part := range c.Parts.OfClass[class] {
+				weight += sums[part]
+			}
+		}
 		for token := t.first; token <= t.last; token++ {
-			weights[token] += sums[class] / float32(t.last-t.first+1)
+			weights[token] += weight / float32(t.last-t.first+1)
 		}
 	}
 }

@@ -22,10 +22,20 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	if err != nil {
 		return nil, err
 	}
-	blocks := make([]block, (len(lesson.Classes)+vec.Lanes-1)/vec.Lanes)
+	c := &classifier{Scales: v.scales, Unseen: rarity(1, v.known)}
+	if lesson.Templated {
+		c.Parts = newNameParts(lesson.Classes, lesson.OffTopic)
+	}
+	c.columns = len(lesson.Classes) + c.Parts.Count
+	for i := range lesson.Items {
+		if heldOut := &lesson.Items[i].HeldOut; *heldOut != nil {
+			*heldOut = append(*heldOut, make([]float32, c.Parts.Count)...)
+		}
+	}
+	blocks := make([]block, (c.columns+vec.Lanes-1)/vec.Lanes)
 	sizes := make([]float32, len(lesson.Classes))
 	for i := range v.texts {
-		if t := &v.texts[i]; t.fold != nlu.Always {
+		if t := &v.texts[i]; t.learned {
 			sizes[t.class]++
 		}
 	}
@@ -40,7 +50,8 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 				weights: make([]vec.Row, len(v.features)), duals: make([]vec.Row, len(v.texts)), resting: make([]uint8, len(v.texts)),
 			}
 			for b := int(next.Add(1)) - 1; b < len(blocks); b = int(next.Add(1)) - 1 {
-				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, len(lesson.Classes)-b*vec.Lanes)
+				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, c.columns-b*vec.Lanes)
+				s.own = c.Parts.lanesOf(len(sizes), s.first)
 				s.random = rand.New(rand.NewPCG(lesson.Seed, uint64(b)))
 				clear(s.weights)
 				clear(s.duals)
@@ -56,9 +67,12 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c := &classifier{rows: joinBlocks(v, blocks, len(sizes)), classes: len(sizes), Unseen: rarity(1, v.known), Handicap: newHandicap(sizes)}
-	for _, item := range lesson.Items {
-		if item.HeldOut != nil {
+	c.rows, c.Handicap = joinBlocks(v, blocks, c.columns), newHandicap(sizes)
+	for i := range lesson.Items {
+		if item := &lesson.Items[i]; item.HeldOut != nil {
+			scores := item.HeldOut
+			item.HeldOut = scores[:len(sizes)]
+			c.Parts.combine(item.HeldOut, scores, 1)
 			c.Handicap.apply(item.HeldOut)
 		}
 	}

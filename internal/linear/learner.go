@@ -91,6 +91,9 @@ func fitTagger(ctx context.Context, lesson *nlu.Lesson, phrases *rows, settings 
 			continue
 		}
 		if lesson.Read(i, &in); len(in.Tokens) > 0 {
+			if lesson.Templated {
+				item.Class = -1
+			}
 			attributes = appendTokenAttributes(attributes[:0], &in, item.Class)
 			attributes = appendPhraseAttributes(attributes, phrases, in.Tokens, item.Spans)
 			trainer.add(attributes, crf.Encode(item.Spans, len(in.Tokens)))
@@ -139,9 +142,10 @@ func (l *learner) Save(w *bundle.Writer) {
 func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 	l := &learner{}
 	if classes > 0 {
-		l.classifier = &classifier{rows: loadRows(r, classifierName), classes: classes}
+		l.classifier = &classifier{rows: loadRows(r, classifierName)}
 		r.JSON(classifierName+".json", l.classifier)
-		r.Require(uint(l.classifier.Handicap.Class) < uint(classes), classifierName)
+		r.Require(uint(l.classifier.Handicap.Class) < uint(classes) && l.classifier.Parts.fits(classes), classifierName)
+		l.classifier.columns = classes + l.classifier.Parts.Count
 	}
 	if types > 0 {
 		l.phrases = loadRows(r, phrasesName)

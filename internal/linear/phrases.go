@@ -65,7 +65,7 @@ func appendPhraseAttributes(l attributeList, phrases *rows, tokens []text.Token,
 			}
 			for _, count := range phrases.weights(found) {
 				span := nlu.Span{From: from, To: to, Label: int(columnOf(count))}
-				if count > 1.5 || len(own) == 0 || own[0] != span {
+				if count > 1.5 || len(own) == 0 || own[0].From != from || own[0].To != to || own[0].Label != span.Label {
 					l.addSpan(text.Chain(saltPhrase, uint64(min(to-from, 3))), span, matchDropout)
 				}
 			}

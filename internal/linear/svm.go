@@ -17,13 +17,14 @@ import (
 // a text of unknown words scores 0, and a large class gets no head start.
 type svm struct {
 	*vectors
-	first int // the class in lane 0
+	first int // the column in lane 0
 	lanes int
-	ridge float32 // 1/(2C)
+	own   []uint16 // by class: a bit for each lane that its texts belong to
+	ridge float32  // 1/(2C)
 	// mostDual bounds the pull of one text, by its class, so that wrong labels do less harm.
 	mostDual []float32
 	weights  []vec.Row
-	duals    []vec.Row // by text, positive in its own class's lane
+	duals    []vec.Row // by text, positive in its own lanes
 	random   *rand.Rand
 	resting  []uint8 // by text: the epochs to skip, since it is far from mattering
 }
@@ -84,7 +85,7 @@ func (s *svm) solve(ctx context.Context, fold int) error {
 			for i := r * run; i < min((r+1)*run, len(s.texts)); i++ {
 				if s.resting[i] > 0 {
 					s.resting[i]--
-				} else if !s.texts[i].heldOutOf(fold) {
+				} else if t := &s.texts[i]; t.learned && int(t.fold) != fold {
 					change, size := s.improve(i)
 					moved, total = moved+change, total+size
 				}
@@ -101,7 +102,7 @@ func (s *svm) solve(ctx context.Context, fold int) error {
 func (s *svm) improve(i int) (change, size float32) {
 	t, dual := &s.texts[i], &s.duals[i]
 	scores := s.score(t, s.weights)
-	own := int(t.class) - s.first
+	own := s.own[t.class]
 	rate := 1 / (t.squaredNorm + s.ridge)
 	var step vec.Row
 	slack := float32(1)
@@ -109,7 +110,7 @@ func (s *svm) improve(i int) (change, size float32) {
 		old := dual[lane]
 		gap := ceiling - scores[lane]
 		sign := float32(-1)
-		if lane == own {
+		if own>>lane&1 != 0 {
 			gap, sign = 1-scores[lane], 1
 		}
 		next := old + (gap-s.ridge*old)*rate

@@ -21,12 +21,20 @@ const (
 	characterTerm          // an ideograph or a mark, which has no n-grams
 	pairTerm               // two neighbouring tokens, or one and the edge of the text
 	matchTerm              // a lookup or regex
+	masksTerm              // the set of the masks' labels
+	orderTerm              // a word at its distance from the first mask
 	gramTerm               // characters of a word
 	termKinds
 )
 
-// termScale weighs each kind of term against the others.
-var termScale = [termKinds]float32{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5}
+// scales weighs each kind of term against the others.
+type scales [termKinds]float32
+
+var (
+	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5}
+	// A new phrasing shares few pairs with a handful of templates.
+	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5}
+)
 
 // functionWordScale tells the classifier what few examples cannot: that "my" and "is" say little.
 const functionWordScale = 0.7
@@ -63,6 +71,9 @@ const edgeOfText = 1
 func (t *terms) read(in *nlu.Input) {
 	tokens := in.Tokens
 	most := 2*len(tokens) + len(in.Matches) + 1
+	if len(in.Masks) > 0 {
+		most += 3*mostOrdered + 2
+	}
 	// A table this empty seldom has a collision to mispredict.
 	size := 4 << bits.Len(uint(most))
 	t.list, t.slots = slices.Grow(t.list[:0], most), slices.Grow(t.slots[:0], size)[:size]
@@ -87,8 +98,51 @@ func (t *terms) read(in *nlu.Input) {
 	if n := len(tokens); previous != edgeOfText {
 		t.add(text.Chain(previous, edgeOfText), pairTerm, n-1, n-1)
 	}
+	if len(in.Masks) > 0 {
+		t.addAroundMasks(in)
+	}
 	for _, match := range in.Matches {
 		t.add(matchKey(match), matchTerm, match.From, match.To-1)
+	}
+}
+
+const mostOrdered = 10
+
+// addAroundMasks tells "the wife of X's father" from "the father of X's wife". It
+// ranks the content words outward from the first name: those after it, then those before.
+func (t *terms) addAroundMasks(in *nlu.Input) {
+	first, labels := in.Masks[0], uint64(0)
+	var buffer [mostOrdered]int
+	ranked := buffer[:0]
+	rank := func(from, to, step int) {
+		for i := from; i != to && len(ranked) < mostOrdered; i += step {
+			if token := &in.Tokens[i]; token.Kind != text.Symbol && !text.IsFunctionWord(token.Hash) {
+				ranked = append(ranked, i)
+			}
+		}
+	}
+	for i, mask := range in.Masks {
+		next := len(in.Tokens)
+		if i+1 < len(in.Masks) {
+			next = in.Masks[i+1].From
+		}
+		rank(mask.To, next, 1)
+		if !slices.ContainsFunc(in.Masks[max(0, i-8):i], func(m nlu.Span) bool { return m.Label == mask.Label }) {
+			labels += matchKey(mask)
+		}
+	}
+	after := len(ranked)
+	rank(first.From-1, -1, -1)
+	t.add(text.Chain(uint64(masksTerm), labels), masksTerm, first.From, first.To-1)
+	t.add(text.Chain(uint64(orderTerm), uint64(len(ranked))), orderTerm, first.From, first.To-1)
+	for place, i := range ranked {
+		onSide := place
+		if place >= after {
+			onSide = after - place - 1
+		}
+		for way, distance := range [...]int{place, len(ranked) - place, onSide} {
+			t.add(text.Chain(uint64(way+1)<<32+uint64(distance), in.Tokens[i].Hash), orderTerm, i, i)
+		}
 	}
 }
 

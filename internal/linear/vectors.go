@@ -14,6 +14,7 @@ import (
 // a word lists its n-grams, which takes a tenth of the memory of listing every
 // n-gram for every text.
 type vectors struct {
+	scales   scales
 	features []feature
 	keys     []uint64
 	grams    []vec.Entry // the n-grams of all words
@@ -33,6 +34,7 @@ type textVector struct {
 	entries            []vec.Entry // words first
 	heldOut            *[]float32
 	words, class, fold int32
+	learned            bool // or else only scored
 	// squaredNorm is exact, where the scaling to unit length takes terms to share no n-gram.
 	squaredNorm float32
 }
@@ -43,7 +45,10 @@ func (v *vectors) gramsOf(word uint32) []vec.Entry {
 }
 
 func newVectors(ctx context.Context, lesson *nlu.Lesson) (*vectors, error) {
-	v := &vectors{}
+	v := &vectors{scales: usualScales}
+	if lesson.Templated {
+		v.scales = templateScales
+	}
 	if err := v.collect(ctx, lesson); err != nil {
 		return nil, err
 	}
@@ -65,6 +70,9 @@ func (v *vectors) collect(ctx context.Context, lesson *nlu.Lesson) error {
 		}
 		if item := &lesson.Items[i]; item.Class >= 0 {
 			lesson.Read(i, &in)
+			if lesson.Templated {
+				lesson.Mask(i, &in)
+			}
 			c.add(&in, item)
 		}
 	}
@@ -85,13 +93,18 @@ type collector struct {
 	*vectors
 	terms    terms
 	numbers  index
+	masked   index // the texts with masks so far
 	gramKeys []uint64
 	arena    []vec.Entry
 }
 
 func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 	c.terms.read(in)
-	vector := textVector{heldOut: &item.HeldOut, class: int32(item.Class), fold: int32(item.Fold), entries: take(&c.arena, len(c.terms.list))}
+	repeat := len(in.Masks) > 0 && c.isRepeat(item)
+	if repeat && item.HeldOut == nil {
+		return
+	}
+	vector := textVector{heldOut: &item.HeldOut, class: int32(item.Class), fold: int32(item.Fold), learned: !repeat && item.Fold != nlu.Always, entries: take(&c.arena, len(c.terms.list))}
 	for j := range c.terms.list {
 		t := &c.terms.list[j]
 		id, fresh := c.number(t.key, t.kind)
@@ -103,14 +116,24 @@ func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 			vector.entries[j], vector.entries[vector.words] = vector.entries[vector.words], vector.entries[j]
 			vector.words++
 		}
-		if item.Fold != nlu.Always {
+		if vector.learned {
 			c.features[id].count++
 		}
 	}
-	if item.Fold != nlu.Always {
+	if vector.learned {
 		c.known++
 	}
 	c.texts = append(c.texts, vector)
+}
+
+// isRepeat reports whether an earlier text had the same terms and labels, as a template's fillings do once masked.
+func (c *collector) isRepeat(item *nlu.Item) bool {
+	key := text.Chain(uint64(item.Class), uint64(item.Fold))
+	for _, t := range c.terms.list {
+		key = text.Chain(key, t.key+uint64(t.count))
+	}
+	_, fresh := c.masked.number(key)
+	return !fresh
 }
 
 func (c *collector) number(key uint64, kind termKind) (id uint32, fresh bool) {
@@ -153,9 +176,9 @@ func (v *vectors) weighFeatures() {
 			// The texts that hold an n-gram, if its words fall into texts independently.
 			f.count = float32(-math.Expm1(-float64(f.count)/float64(v.known)) * float64(v.known))
 		}
-		f.value = termScale[f.kind] * once
+		f.value = v.scales[f.kind] * once
 		if f.count > 1 {
-			f.value = termScale[f.kind] * rarity(f.count, v.known)
+			f.value = v.scales[f.kind] * rarity(f.count, v.known)
 		}
 	}
 	for id := range v.features {

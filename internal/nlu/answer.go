@@ -23,7 +23,9 @@ const (
 type Answer struct {
 	Status Status `json:"status"`
 	// Text is a sentence for the asker, in the model's language.
-	Text   string `json:"text"`
+	Text string `json:"text"`
+	// Worded tells that Text is in the project's own words, and not just a listing of Rows.
+	Worded bool   `json:"-"`
 	Intent string `json:"intent,omitempty"`
 	// Columns, Rows and Query are set once the query has run.
 	Columns    []string       `json:"columns,omitempty"`

@@ -73,7 +73,11 @@ const FamilyKey = "family"
 
 // Family is shared by examples that must stay on one side of any split. It is "" for an example that stands alone.
 func (e *Example) Family() string {
-	family, _ := e.Metadata[FamilyKey].(string)
+	metadata := e.Metadata
+	if own, ok := metadata["example"].(map[string]any); ok && metadata[FamilyKey] == nil { // as Rasa's YAML nests it
+		metadata = own
+	}
+	family, _ := metadata[FamilyKey].(string)
 	return family
 }
 

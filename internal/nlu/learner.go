@@ -48,10 +48,18 @@ type Method interface {
 type Lesson struct {
 	// Classes holds what each class's name says in words, such as "card arrival". It may be empty.
 	Classes []string
-	Types   int
-	Items   []Item
+	// OffTopic is the class of nlu_fallback, or -1.
+	OffTopic int
+	Types    int
+	Items    []Item
 	// Read tokenizes item i. Holding every item's tokens would take many times the memory of the texts.
 	Read func(i int, in *Input)
+	// Templated means that the texts come from a few templates. Their wording is
+	// then thin, and their names and the order around them say more. Such
+	// texts are tagged first, without their class, so that unknown names can be masked too.
+	Templated bool
+	// Mask does that to the Input of item i, if Templated, before it is classified.
+	Mask func(i int, in *Input)
 	// Folds is the number of folds to hold out, one after the other.
 	Folds int
 

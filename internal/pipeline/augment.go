@@ -27,10 +27,15 @@ func (c *course) drill(drills []nlu.Example) {
 	for i := 0; i < len(c.keys) && len(drills) > 0; i++ {
 		folds[c.examples[i].Family()] = c.items[i].Fold
 	}
+	delete(folds, "")
 	var doc text.Doc
 	for i := range drills {
 		if doc.Reset(drills[i].Text); len(doc.Tokens) > 0 {
-			c.add(&doc, &drills[i], nlu.Item{Class: c.classNumbers[classOf(&drills[i])], Fold: folds[drills[i].Family()]}, func(nlu.Problem) {})
+			fold, ok := folds[drills[i].Family()]
+			if !ok {
+				fold = nlu.Never
+			}
+			c.add(&doc, &drills[i], nlu.Item{Class: c.classNumbers[classOf(&drills[i])], Fold: fold}, func(nlu.Problem) {})
 		}
 	}
 }

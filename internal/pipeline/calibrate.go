@@ -45,13 +45,14 @@ func sacrifice(accuracy float64, intents int) float64 {
 	return 0.005 + 0.15*(1-accuracy) + 0.15/float64(intents+2)
 }
 
-func calibrate(items []nlu.Item, intents *intentTable, fallback bool) calibration {
+// calibrate fits confidence on the held-out items and the familiar ones, and the rest on the held-out ones alone.
+func calibrate(items, familiar []nlu.Item, intents *intentTable, fallback bool) calibration {
 	c := calibration{Fallback: fallback}
 	var outcomes []outcome
 	var rightEvidence []float32
 	var r ranking
 	scratch := make([]float32, len(intents.names))
-	for _, item := range items {
+	for i, item := range slices.Concat(items, familiar) {
 		if item.HeldOut == nil {
 			continue
 		}
@@ -60,10 +61,12 @@ func calibrate(items []nlu.Item, intents *intentTable, fallback bool) calibratio
 		}
 		gold, o := intents.ofClass[item.Class], outcome{signs: signsOf(&r)}
 		if r.intents[0] == gold {
-			o.right, rightEvidence = 1, append(rightEvidence, r.top)
+			o.right = 1
 		}
-		if outcomes = append(outcomes, o); gold != intents.fallback {
-			c.HeldOut++
+		if outcomes = append(outcomes, o); i < len(items) && gold != intents.fallback {
+			if c.HeldOut++; o.right == 1 {
+				rightEvidence = append(rightEvidence, r.top)
+			}
 		}
 	}
 	if c.HeldOut > 0 {
@@ -73,7 +76,7 @@ func calibrate(items []nlu.Item, intents *intentTable, fallback bool) calibratio
 	if fallback {
 		c.setThresholds(rightEvidence, items, intents)
 	}
-	c.Weights = fitWeights(outcomes)
+	c.Weights = fitWeights(slices.Compact(outcomes)) // a template's fillings are one outcome
 	return c
 }
 
@@ -98,4 +101,20 @@ func (c *calibration) setThresholds(rightEvidence []float32, items []nlu.Item, i
 	for intent, size := range sizes {
 		c.Thresholds[intent] = lowestThreshold + (common-lowestThreshold)*min(1, size/ample)
 	}
+}
+
+// familiarItems scores the held-out items with the final model. Askers often
+// use a template's own words, which held-out templates alone would never show.
+func familiarItems(lesson *nlu.Lesson, learner nlu.Learner) (familiar []nlu.Item) {
+	var in nlu.Input
+	for i, item := range lesson.Items {
+		if item.HeldOut != nil && item.Fold != nlu.Always {
+			lesson.Read(i, &in)
+			lesson.Mask(i, &in)
+			item.HeldOut = make([]float32, len(lesson.Classes))
+			learner.Score(&in, item.HeldOut)
+			familiar = append(familiar, item)
+		}
+	}
+	return familiar
 }

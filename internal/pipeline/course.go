@@ -183,7 +183,7 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 		if int(doc.Tokens[from].Start) < e.Start || int(doc.Tokens[to-1].End) > e.End {
 			warn(example.Source.Problemf("the entity %s at %d to %d cuts a word, so it is learned as %q", e.Type, e.Start, e.End, doc.Slice(from, to)))
 		}
-		all = append(all, candidate{Span: nlu.Span{From: from, To: to, Label: typeNumbers[e.Type]}, origin: i})
+		all = append(all, candidate{Span: nlu.Span{From: from, To: to, Label: typeNumbers[e.Type], Confidence: 1}, origin: i})
 	}
 	count := len(all)
 	kept := longestFirst(all, make([]bool, len(doc.Tokens)))
@@ -202,7 +202,8 @@ func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesso
 		names[i] = class.words()
 	}
 	return &nlu.Lesson{
-		Classes: names, Types: len(c.types), Items: c.items, Folds: folds,
+		Classes: names, OffTopic: slices.Index(c.classes, class{Intent: nlu.FallbackIntent}),
+		Types: len(c.types), Items: c.items, Folds: folds,
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
 		Read: func(i int, in *nlu.Input) {
 			in.Reset(c.examples[i].Text)

@@ -63,9 +63,6 @@ func (e *entityModel) fitMatches(ctx context.Context, lesson *nlu.Lesson, items 
 		item := &lesson.Items[i]
 		lesson.Read(i, &s.in)
 		s.spans = append(s.spans[:0], item.Spans...)
-		for j := range s.spans {
-			s.spans[j].Confidence = 1
-		}
 		e.addReadings(s.in.Matches, s.spans)
 		chosen := slices.DeleteFunc(e.choose(&s), func(c candidate) bool { return c.ambiguous })
 		if needsTyper {

@@ -31,6 +31,7 @@ type manifest struct {
 	Classes     []class                     `json:"classes"`
 	Types       []string                    `json:"entity_types"`
 	Learned     int                         `json:"learned_types"` // the tagger's types come first
+	Templated   bool                        `json:"templated,omitempty"`
 	Calibration calibration                 `json:"calibration"`
 	Responses   map[string][]map[string]any `json:"responses,omitempty"`
 }

@@ -24,7 +24,7 @@ type scratch struct {
 	in               nlu.Input
 	reading          entity.Reading
 	evidence, pooled []float32
-	spans            []nlu.Span
+	spans, matches   []nlu.Span
 	candidates       []candidate
 	taken            []bool
 }
@@ -48,18 +48,27 @@ func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error)
 	for i := range s.in.Tokens {
 		p.Tokens[i] = [2]int{int(s.in.Tokens[i].Start), int(s.in.Tokens[i].End)}
 	}
+	if m.Templated {
+		s.spans = m.learner.Tag(&s.in, -1, s.spans[:0])
+		s.matches = append(s.matches[:0], s.in.Matches...)
+		maskNames(&s.in, s.spans, m.rules, m.Types)
+	}
 	class, err := m.classify(s, &p, request.Intents)
 	if err != nil {
 		return nlu.Prediction{}, err
 	}
-	s.spans = m.learner.Tag(&s.in, class, s.spans[:0])
+	if request.Explain {
+		p.Explanation = m.explain(&s.in, class)
+	}
+	if m.Templated {
+		s.in.Matches, s.matches = s.matches, s.in.Matches
+	} else {
+		s.spans = m.learner.Tag(&s.in, class, s.spans[:0])
+	}
 	if request.Inspect != nil {
 		request.Inspect(&s.in.Doc, &s.reading, s.spans)
 	}
 	p.Entities = m.entities.merge(s, class)
-	if request.Explain {
-		p.Explanation = m.explain(&s.in, class)
-	}
 	return p, nil
 }
 

@@ -25,7 +25,7 @@ type Options struct {
 	Valid    *nlu.Dataset
 	// Catalogs hold the values of a graph.
 	Catalogs []nlu.Catalog
-	// Drills are made-up examples, each in the family of one of the data's.
+	// Drills are made-up examples, which are learned from and not counted.
 	Drills   []nlu.Example
 	Seed     uint64
 	Threads  int
@@ -64,7 +64,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		return nil, err
 	}
 	m := &Model{manifest: manifest{
-		Recipe: r, Examples: len(course.keys), Classes: course.classes,
+		Recipe: r, Templated: data.Project != "", Examples: len(course.keys), Classes: course.classes,
 		Types: course.types, Learned: len(course.types), Responses: data.Responses,
 	}}
 	if m.Language, err = LanguageOf(data, opts.Language); err != nil {
@@ -87,7 +87,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	m.intents = newIntentTable(m.Classes)
 
 	folds := course.holdOut(opts.Seed)
-	if r.Augment == recipe.On || r.Augment == recipe.Auto && data.Project != "" {
+	if r.Augment == recipe.On || r.Augment == recipe.Auto && m.Templated {
 		augmenter, err := augment.New(r.Noise, m.Language, data)
 		if err != nil {
 			return nil, err
@@ -99,6 +99,9 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	}
 	course.drill(opts.Drills)
 	lesson := course.lesson(m.rules, folds, opts)
+	if lesson.Templated = m.Templated; m.Templated {
+		lesson.Mask = func(i int, in *nlu.Input) { maskNames(in, lesson.Items[i].Spans, m.rules, m.Types) }
+	}
 	if m.learner, err = r.Method().Fit(ctx, lesson); err != nil {
 		return nil, err
 	}
@@ -109,7 +112,11 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		return nil, *err
 	}
 	fallback := r.Fallback == recipe.On || r.Fallback == recipe.Auto && course.medianTokens < documentTokens
-	m.Calibration = calibrate(lesson.Items, &m.intents, fallback && len(m.Classes) > 0)
+	var familiar []nlu.Item
+	if m.Templated {
+		familiar = familiarItems(lesson, m.learner)
+	}
+	m.Calibration = calibrate(lesson.Items, familiar, &m.intents, fallback && len(m.Classes) > 0)
 	m.seen = slices.Compact(slices.Sorted(slices.Values(course.keys)))
 	if r.KeepExamples {
 		m.kept = keep(course.examples[:m.Examples])

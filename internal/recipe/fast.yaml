@@ -12,9 +12,14 @@ keep_examples: false
 augment: auto
 noise:
   # The copies of each example, and the chance that a word or character changes in one.
-  copies: 2
-  rate: 0.1
+  copies: 4
+  rate: 0.2
   kinds: synonym,homophone,delete,swap
+  # Whether entities are mistyped too.
+  names: false
+  # Lexicon files that replace the built-in ones.
+  synonyms: ""
+  homophones: ""
 
 linear:
   intent:

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"sync"
 )
 
 type (
@@ -48,18 +47,11 @@ type Store struct {
 	values   []any
 	out, in  ragged[EdgeID] // by node, sorted by type
 	labelled ragged[NodeID] // by name
-	indexes  []index        // by name
-}
-
-// index finds the nodes that have a value in one property.
-type index struct {
-	build sync.Once
-	rows  map[any]uint32
-	nodes ragged[NodeID]
+	indexes  []Index        // by name
 }
 
 func newStore(t tables) *Store {
-	s := &Store{tables: t, numbers: map[string]Name{}, values: make([]any, t.valueData.len()), indexes: make([]index, t.nameText.len())}
+	s := &Store{tables: t, numbers: map[string]Name{}, values: make([]any, t.valueData.len()), indexes: make([]Index, t.nameText.len())}
 	for name := range Name(t.nameText.len()) {
 		s.names = append(s.names, string(t.nameText.row(name)))
 		s.numbers[s.names[name]] = name
@@ -202,33 +194,12 @@ func (s *Store) Labelled(label Name) []NodeID {
 	return s.labelled.row(label)
 }
 
-// Seek returns the nodes whose property has this ScalarKey. Its first call for a property builds the index.
-func (s *Store) Seek(property Name, key any) []NodeID {
+// Index returns the index of a property, building it on first use.
+func (s *Store) Index(property Name) *Index {
 	if property == NoName {
-		return nil
+		return &Index{}
 	}
 	ix := &s.indexes[property]
-	ix.build.Do(func() {
-		ix.rows = map[any]uint32{}
-		var found [][2]uint32
-		for node := range NodeID(s.NodeCount()) {
-			if key, ok := ScalarKey(s.NodeProperty(node, property)); ok {
-				row, seen := ix.rows[key]
-				if !seen {
-					row = uint32(len(ix.rows))
-					ix.rows[key] = row
-				}
-				found = append(found, [2]uint32{row, node})
-			}
-		}
-		ix.nodes = group(len(ix.rows), func(put func(uint32, NodeID)) {
-			for _, f := range found {
-				put(f[0], f[1])
-			}
-		})
-	})
-	if row, ok := ix.rows[key]; ok {
-		return ix.nodes.row(row)
-	}
-	return nil
+	ix.build.Do(func() { ix.fill(s, property) })
+	return ix
 }

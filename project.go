@@ -19,17 +19,17 @@ func Generate(ctx context.Context, data *Dataset, opts TrainOptions) (*Dataset, 
 	if err != nil {
 		return nil, err
 	}
+	generator.Remember(ctx, generated, opts.Warn) // for its warnings
 	generated.Project = ""
 	return generated, generator.Close()
 }
 
-// generate opens the project of data, and settles the language in opts.
+// generate opens the project of data, and settles the language and Warn in opts.
 func generate(ctx context.Context, data *Dataset, opts *TrainOptions) (*answer.Generator, *Dataset, error) {
-	warn := opts.Warn
-	if warn == nil {
-		warn = func(Problem) {}
+	if opts.Warn == nil {
+		opts.Warn = func(Problem) {}
 	}
-	answerer, err := answer.Open(ctx, data.Project, data.Encoding, warn)
+	answerer, err := answer.Open(ctx, data.Project, data.Encoding, opts.Warn)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -81,7 +81,7 @@ func Train(ctx context.Context, data *Dataset, opts TrainOptions) (*Model, error
 			return nil, err
 		}
 		m.answerer, catalogs = generator.Answerer, generator.Catalogs
-		m.answerer.Remember(data.Examples)
+		generator.Remember(ctx, data, opts.Warn)
 		drills = generator.Drills()
 	}
 	m.pipeline, err = pipeline.Train(ctx, data, r, pipeline.Options{

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
-	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/graph"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/project"
@@ -26,16 +25,15 @@ type Answerer struct {
 
 // Stored is what a model file keeps of a project.
 type Stored struct {
-	Project *project.Project `json:"project"`
-	// Wording is each intent's own.
-	Wording map[string]entity.Wording `json:"wording"`
-	// Samples holds a question of each intent, to show an asker.
-	Samples map[string]string `json:"samples"`
+	Project *project.Project   `json:"project"`
+	Habits  map[string]*habits `json:"habits"` // by intent
+	Aliases []alias            `json:"aliases,omitempty"`
 	store   *graph.Store
 }
 
 type question struct {
 	*project.Question
+	*habits
 	query    graph.Query // nil if the intent is only recognised
 	catalogs []int       // by slot
 }
@@ -50,7 +48,7 @@ func Open(ctx context.Context, file, encoding string, warn func(nlu.Problem)) (*
 	if err != nil {
 		return nil, err
 	}
-	a, err := newAnswerer(ctx, Stored{Project: p, store: source.Store}, source, warn)
+	a, err := newAnswerer(ctx, Stored{Project: p, Habits: map[string]*habits{}, store: source.Store}, source, warn)
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +86,10 @@ func newAnswerer(ctx context.Context, stored Stored, source *Source, warn func(n
 	}
 	for i := range a.Project.Questions {
 		q := &question{Question: &a.Project.Questions[i]}
+		if q.habits = a.Habits[q.Intent]; q.habits == nil || len(q.Directions) != len(q.Slots) {
+			q.habits = &habits{Directions: make([]cues, len(q.Slots))}
+			a.Habits[q.Intent] = q.habits
+		}
 		for _, slot := range q.Slots {
 			catalog := slices.IndexFunc(a.Catalogs, func(c nlu.Catalog) bool { return c.Name == slot.Type })
 			if catalog < 0 { // only the built-in type passes project.Read without a query
@@ -105,6 +107,7 @@ func newAnswerer(ctx context.Context, stored Stored, source *Source, warn func(n
 		}
 		a.questions[q.Intent] = q
 	}
+	a.applyAliases()
 	return a, nil
 }
 
@@ -186,7 +189,7 @@ func Read(r *bundle.Reader) *Stored {
 		return nil
 	}
 	s := &Stored{}
-	if r.JSON(member, s); r.Require(s.Project != nil, member) && s.Project.Graph.Neo4j == "" {
+	if r.JSON(member, s); r.Require(s.Project != nil && s.Habits != nil, member) && s.Project.Graph.Neo4j == "" {
 		s.store = graph.LoadStore(r)
 	}
 	return s

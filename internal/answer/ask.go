@@ -49,7 +49,7 @@ func (a *Answerer) Ask(ctx context.Context, model *pipeline.Model, utterance str
 		return reply, nil
 	default:
 		var chance float64
-		if reply.Intent, f, chance = work.choose(p.Ranking); chance < leastChance {
+		if reply.Intent, f, chance = work.choose(p.Ranking); chance < leastChance || !work.hasWordsOf(f.question) {
 			answer.Status, answer.Text = nlu.Fallback, work.phrase.withSample(work.phrase.unsure, a.sample(append([]nlu.Intent{reply.Intent}, p.Ranking...)))
 			return reply, nil
 		}
@@ -73,8 +73,8 @@ const leastChance = 0.5
 // sample returns a question of the likeliest intent that has one.
 func (a *Answerer) sample(ranking []nlu.Intent) string {
 	for _, intent := range ranking {
-		if sample := a.Samples[intent.Name]; sample != "" {
-			return sample
+		if q := a.questions[intent.Name]; q != nil && q.Sample != "" {
+			return q.Sample
 		}
 	}
 	return ""
@@ -94,12 +94,16 @@ func (a *asking) run(ctx context.Context, answer *nlu.Answer, q *question) (err 
 	if err != nil {
 		return fmt.Errorf("the query of %s failed: %w", q.Intent, err)
 	}
-	if !slices.ContainsFunc(answer.Rows, func(row []any) bool { return !isBlank(row) }) {
+	if !hasAnswer(answer.Rows) {
 		answer.Status, answer.Text = nlu.Empty, a.phrase.empty(q.Slots, answer.Parameters)
 	} else {
 		answer.Status, answer.Text = nlu.Answered, a.phrase.rows(q.Answer, answer)
 	}
 	return nil
+}
+
+func hasAnswer(rows [][]any) bool {
+	return slices.ContainsFunc(rows, func(row []any) bool { return !isBlank(row) })
 }
 
 // isBlank holds for what OPTIONAL MATCH and collect give where nothing matched.

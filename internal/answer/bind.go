@@ -43,7 +43,9 @@ func (a *asking) bind(answer *nlu.Answer, f *fit) {
 			need(nlu.Ambiguous, slot, candidates, fmt.Sprintf(a.phrase.several, n.text, a.phrase.either(candidates)))
 		}
 	}
-	if f.spare != nil && answer.Status != nlu.UnknownValue {
+	if f.against != "" {
+		answer.Status, answer.Text, answer.Needs = nlu.Ambiguous, fmt.Sprintf(a.phrase.spare, f.against), nil
+	} else if f.spare != nil && answer.Status != nlu.UnknownValue {
 		a.refuseSpare(answer, f)
 	}
 }
@@ -56,9 +58,9 @@ func (a *asking) refuseSpare(answer *nlu.Answer, f *fit) {
 	}
 	answer.Status, answer.Text = nlu.Ambiguous, fmt.Sprintf(a.phrase.spare, f.spare.text)
 	for slot, use := range f.Slots {
-		if value, bound := answer.Parameters[use.Name]; bound && len(f.spare.in(f.catalogs[slot])) > 0 && slices.Index(f.catalogs, f.catalogs[slot]) == slot && !slices.Contains(f.catalogs[slot+1:], f.catalogs[slot]) {
+		if value, bound := answer.Parameters[use.Name]; bound && len(f.spare.in(f.catalogs[slot])) > 0 && !f.spare.opposes(f.Directions[slot]) && slices.Index(f.catalogs, f.catalogs[slot]) == slot && !slices.Contains(f.catalogs[slot+1:], f.catalogs[slot]) {
 			candidates := []any{value, f.spare.in(f.catalogs[slot])[0].Value}
-			answer.Text = fmt.Sprintf(a.phrase.oneAtATime, spoken(use.Type), a.phrase.either(candidates))
+			answer.Text = fmt.Sprintf(a.phrase.oneAtATime, a.phrase.spoken(use.Type), a.phrase.either(candidates))
 			answer.Needs = &nlu.Need{Slot: use.Name, Type: use.Type, Candidates: candidates}
 			delete(answer.Parameters, use.Name)
 			answer.Links = slices.DeleteFunc(answer.Links, func(l nlu.Link) bool { return l.Slot == use.Name })

@@ -79,7 +79,7 @@ func (g *Generator) borrowed(q *question) (example nlu.Example, ok bool) {
 		doc.Reset(words)
 		shared := 0
 		for i, token := range doc.Tokens {
-			if token.Kind != text.Symbol && !text.IsFunctionWord(token.Hash) && g.Wording[q.Intent].Holds(&doc, i, i+1) {
+			if token.Kind != text.Symbol && !text.IsFunctionWord(token.Hash) && q.Wording.Holds(&doc, i, i+1) {
 				shared++
 			}
 		}
@@ -138,20 +138,4 @@ func (g *Generator) garbled(s string, whole bool) string {
 		}
 	}
 	return string(runes)
-}
-
-// Remember notes the words that each question uses outside its slots, and a sample of it.
-func (a *Answerer) Remember(examples []nlu.Example) {
-	a.Wording, a.Samples = map[string]entity.Wording{}, map[string]string{}
-	byIntent := map[string][]nlu.Example{}
-	for _, example := range examples {
-		byIntent[example.Intent] = append(byIntent[example.Intent], example)
-	}
-	for _, q := range a.Project.Questions {
-		a.Wording[q.Intent] = entity.WordingOf(byIntent[q.Intent])
-		// Generated examples come first, and are not users' sentences.
-		if len(q.Templates) > 0 && q.Query.Text != "" {
-			a.Samples[q.Intent] = byIntent[q.Intent][0].Text
-		}
-	}
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/project"
+	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 // fit is a question's slots filled with the names of a text.
@@ -13,9 +15,13 @@ type fit struct {
 	filled []*name // by slot; nil where it is missing
 	// spare is a name that no slot takes. To ignore it would be to answer a broader question.
 	spare *name
+	// against is a cue in the text that contradicts the question.
+	against string
 }
 
-func (f *fit) whole() bool { return f.spare == nil && !slices.Contains(f.filled, nil) }
+func (f *fit) whole() bool {
+	return f.spare == nil && f.against == "" && !slices.Contains(f.filled, nil)
+}
 
 // The odds against the best guess down to which an intent that fits the names
 // is preferred. A missing slot is often just missing; a spare name seldom is spare.
@@ -29,7 +35,7 @@ func (a *asking) choose(ranking []nlu.Intent) (_ nlu.Intent, _ fit, chance float
 		return ranking[0], best, ranking[0].Confidence
 	}
 	least := closeIfMissing * ranking[0].Confidence
-	if best.spare != nil {
+	if best.spare != nil || best.against != "" {
 		least = closeIfSpare * ranking[0].Confidence
 	}
 	for _, rival := range ranking[1:] {
@@ -74,6 +80,12 @@ func (a *asking) fit(q *question) fit {
 			break
 		}
 	}
+	hasNumber := slices.ContainsFunc(q.Slots, func(s project.Slot) bool { return s.Type == entity.NumberType })
+	eachCue(&a.doc, a.names, func(cue cues, first, end int) {
+		if cue.contradicts(q.Cues, hasNumber) {
+			f.against = a.doc.Slice(first, end)
+		}
+	})
 	return f
 }
 
@@ -87,6 +99,8 @@ func (a *asking) suitability(q *question, slot int, n *name) (score int) {
 	catalog := q.catalogs[slot]
 	mentions := n.in(catalog)
 	switch {
+	case n.opposes(q.Directions[slot]):
+		return 0
 	case len(n.mentions) == 0 && n.doubtful:
 		score = 10
 	case len(n.mentions) == 0:
@@ -96,11 +110,11 @@ func (a *asking) suitability(q *question, slot int, n *name) (score int) {
 	case !n.doubtful:
 		// A name of this type alone goes first, and leaves the others for the slots that need them.
 		score = 100 - int(mentions[0].How) - 5*min(len(n.mentions)-len(mentions), 1)
-	case n.tagged >= 0 && !a.Wording[q.Intent].Holds(&a.doc, n.from, n.to):
+	case n.tagged >= 0 && !q.Wording.Holds(&a.doc, n.from, n.to):
 		score = 70
 	case n.tagged >= 0:
 		score = 30
-	case !a.Wording[q.Intent].Holds(&a.doc, n.from, n.to):
+	case !q.Wording.Holds(&a.doc, n.from, n.to):
 		score = 20
 	default:
 		return 0
@@ -108,8 +122,33 @@ func (a *asking) suitability(q *question, slot int, n *name) (score int) {
 	if n.tagged == catalog || slices.ContainsFunc(n.near, func(m entity.Mention) bool { return m.Catalog == catalog }) {
 		score += 2
 	}
+	if n.direction != 0 && n.direction == q.Directions[slot] {
+		score += 9
+	}
 	if n.role == q.Slots[slot].Name {
 		score += 6
 	}
 	return score
+}
+
+// opposes reports whether a name comes after "to" where a slot only ever came after "from", or the reverse.
+func (n *name) opposes(slot cues) bool { return n.direction != 0 && slot != 0 && n.direction&slot == 0 }
+
+// hasWordsOf reports whether anything but the types of its names speaks for a
+// question: a word of its own, or an unknown one, which may be a synonym.
+func (a *asking) hasWordsOf(q *question) bool {
+	return q == nil || q.Terse || slices.ContainsFunc(contentWords(&a.doc, a.names), func(i int) bool {
+		return q.Wording.Holds(&a.doc, i, i+1) || !a.model.Rules().Wording.Holds(&a.doc, i, i+1)
+	})
+}
+
+// contentWords returns the tokens that are in no sure name, and are neither marks nor function words.
+func contentWords(doc *text.Doc, names []name) (tokens []int) {
+	for i, token := range doc.Tokens {
+		if token.Kind != text.Symbol && !text.IsFunctionWord(token.Hash) &&
+			!slices.ContainsFunc(names, func(n name) bool { return !n.doubtful && n.from <= i && i < n.to }) {
+			tokens = append(tokens, i)
+		}
+	}
+	return tokens
 }

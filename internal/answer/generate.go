@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,8 +34,9 @@ func (a *Answerer) NewGenerator(language string, seed uint64) *Generator {
 
 // filling is what goes into one slot.
 type filling struct {
-	text  string
-	value any // nil if it is the text
+	text      string
+	value     any // nil if it is the text
+	parameter any // what the query gets
 }
 
 // Examples returns the filled templates. An intent with more templates than
@@ -97,9 +97,9 @@ func (g *Generator) draw(catalog int) filling {
 	value := values[(*deck)[0]]
 	*deck = (*deck)[1:]
 	if name := g.random.IntN(len(value.Names)); name > 0 {
-		return filling{value.Names[name], value.Names[0]}
+		return filling{value.Names[name], value.Names[0], value.Value}
 	}
-	return filling{text: value.Names[0]}
+	return filling{text: value.Names[0], parameter: value.Value}
 }
 
 // spelledNumbers are 2, 3, 5, 8, 10, 15, 20, 45 and 100.
@@ -114,12 +114,14 @@ func (g *Generator) number() filling {
 	case dice < 3 && spelled != nil:
 		return filling{text: spelled[g.random.IntN(len(spelled))]}
 	case dice == 3:
-		return filling{text: strconv.Itoa(g.random.IntN(10)) + ".5"}
+		return number(float64(g.random.IntN(10)) + 0.5)
 	case dice == 4:
-		return filling{text: strconv.Itoa(100 + g.random.IntN(2000))}
+		return number(100 + g.random.Int64N(2000))
 	}
-	return filling{text: strconv.Itoa(1 + g.random.IntN(60))}
+	return number(1 + g.random.Int64N(60))
 }
+
+func number(value any) filling { return filling{text: written(value, ""), parameter: value} }
 
 // fill writes out parts, and labels the slots. An empty filling leaves its slot out.
 func fill(q *question, parts []project.Part, fillings []filling) nlu.Example {

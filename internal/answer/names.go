@@ -19,8 +19,9 @@ type name struct {
 	// near is what a part of an unknown name names.
 	near []entity.Mention
 	// tagged is the catalog that the tagger reads it as, or -1.
-	tagged int
-	role   string
+	tagged    int
+	direction cues
+	role      string
 	// doubtful means that it may be ordinary wording, so that a question need not use it.
 	doubtful bool
 }
@@ -52,10 +53,11 @@ func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu
 			take(n)
 		}
 	}
+	a.joinNumbers(taken)
 	// A doubtful name inside another is just its wording.
 	a.names = slices.DeleteFunc(a.names, func(n name) bool { return n.doubtful && slices.Contains(taken[n.from:n.to], true) })
 	for i := range a.names {
-		if n := &a.names[i]; n.doubtful && !n.isNumber() {
+		if n := &a.names[i]; n.doubtful && n.mentions != nil && !n.isNumber() {
 			a.lengthen(n, taken)
 		}
 	}
@@ -70,6 +72,7 @@ func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu
 	slices.SortStableFunc(a.names, func(x, y name) int { return cmp.Compare(x.from, y.from) })
 	for i := range a.names {
 		n := &a.names[i]
+		n.direction = direction(doc, n.from, n.to, len(n.mentions) > 0 && n.mentions[0].Suffixed)
 		n.start, n.end, n.text = int(doc.Tokens[n.from].Start), int(doc.Tokens[n.to-1].End), doc.Slice(n.from, n.to)
 	}
 }
@@ -85,25 +88,6 @@ func (a *asking) lengthen(n *name, taken []bool) {
 		more = rules.Continuation(doc, taken, catalog, to, 1)
 	}
 	n.widen(from, to)
-}
-
-// addStrange adds the runs that no name covers and that look like names: capitalised
-// words, which the question must use, and Chinese that the questions lack, which it may.
-func (a *asking) addStrange() {
-	rules, doc := a.model.Rules(), &a.doc
-	covered := func(i int) bool {
-		return slices.ContainsFunc(a.names, func(n name) bool { return n.from <= i && i < n.to })
-	}
-	for from := 0; from < len(doc.Tokens); from++ {
-		chinese, to := doc.Tokens[from].Kind == text.Ideograph, from
-		for to < len(doc.Tokens) && (chinese && doc.Tokens[to].Kind == text.Ideograph && !rules.Wording.Ordinary(doc, to) || !chinese && rules.Capitalised(doc, to)) && !covered(to) {
-			to++
-		}
-		if to-from >= 3 || to > from && !chinese {
-			a.names = append(a.names, name{from: from, to: to, tagged: -1, doubtful: chinese})
-		}
-		from = max(from, to-1)
-	}
 }
 
 // titled returns the span inside the title marks 《》 that hold a span, or else the span.
@@ -123,7 +107,7 @@ func titled(doc *text.Doc, from, to int) (int, int) {
 	return from, to
 }
 
-func (n *name) isNumber() bool { return n.mentions[0].Name == "" }
+func (n *name) isNumber() bool { return len(n.mentions) > 0 && n.mentions[0].Name == "" }
 
 func (n *name) widen(from, to int) {
 	if from < n.from || to > n.to {
@@ -154,7 +138,7 @@ func (a *asking) addTagged(known int, span nlu.Span, catalog int) {
 		a.names = append(a.names, name{from: span.From, to: span.To, tagged: catalog, doubtful: span.Confidence < sureUnknown})
 	case len(overlapped) == 1:
 		n := overlapped[0]
-		if n.tagged = catalog; span.Confidence >= sureLonger || n.doubtful {
+		if n.tagged = catalog; n.isNumber() && n.mentions[0].Catalog != catalog || !n.isNumber() && (span.Confidence >= sureLonger || n.doubtful) {
 			n.widen(span.From, span.To)
 		}
 	}

@@ -9,39 +9,42 @@ import (
 
 // phrases is what an asker is told, in one language.
 type phrases struct {
-	comma, semicolon, or, space                               string
+	comma, semicolon, or, space, number                       string
 	offTopic, unsure, tryAsking, noQuery, nothing, nothingFor string
 	which, whichAs, forExample                                string
 	unknownValue, unknownName, didYouMean                     string
-	several, oneAtATime, spare                                string
+	notANumber, several, oneAtATime, spare                    string
 }
 
 var phrasesByLanguage = map[string]*phrases{
 	"en": {
-		comma: ", ", semicolon: "; ", or: " or ", space: " ",
+		comma: ", ", semicolon: "; ", or: " or ", number: "number", space: " ",
 		offTopic: "I can't answer that.", unsure: "I'm not sure what you are asking.", tryAsking: "Try a question like “%s”", noQuery: "I read that as %s, which has no query.",
 		nothing: "The graph has nothing on that.", nothingFor: "The graph has nothing on that for %s.",
 		which: "Which %s do you mean?", whichAs: "Which %s do you mean for “%s”?", forExample: "For example: %s.",
 		unknownValue: "I know no %[2]s called “%[1]s”.", unknownName: "I don't know “%s”.", didYouMean: "Did you mean %s?",
-		several: "“%s” has several meanings. Do you mean %s?", oneAtATime: "I can take one %s at a time. Do you mean %s?",
+		notANumber: "I can't read “%s” as a number. Please write it in digits.",
+		several:    "“%s” has several meanings. Do you mean %s?", oneAtATime: "I can take one %s at a time. Do you mean %s?",
 		spare: "I can't take “%s” into account in that question. Please ask without it, or in other words.",
 	},
 	"zh": {
-		comma: "、", semicolon: "；", or: "还是",
+		comma: "、", semicolon: "；", or: "还是", number: "数字",
 		offTopic: "这个问题我回答不了。", unsure: "我不确定您想问什么。", tryAsking: "可以这样问：“%s”", noQuery: "这个问题属于%s，但它没有对应的查询。",
 		nothing: "图谱中没有相关记录。", nothingFor: "图谱中没有%s的相关记录。",
 		which: "请问是哪个%s？", whichAs: "请问“%[2]s”是哪个%[1]s？", forExample: "例如：%s。",
 		unknownValue: "没有找到名为“%s”的%s。", unknownName: "没有找到“%s”。", didYouMean: "您是指%s？",
-		several: "“%s”有多个含义，您是指%s？", oneAtATime: "一次只能查询一个%s，您是指%s？",
+		notANumber: "无法识别数字“%s”，请用阿拉伯数字。",
+		several:    "“%s”有多个含义，您是指%s？", oneAtATime: "一次只能查询一个%s，您是指%s？",
 		spare: "这类问题无法按“%s”查询，请去掉它或换一种问法。",
 	},
 	"tr": {
-		comma: ", ", semicolon: "; ", or: " veya ", space: " ",
+		comma: ", ", semicolon: "; ", or: " veya ", number: "sayı", space: " ",
 		offTopic: "Bunu yanıtlayamıyorum.", unsure: "Ne sorduğunuzdan emin değilim.", tryAsking: "Şöyle sorabilirsiniz: “%s”", noQuery: "Bunu %s olarak anladım, ama bunun bir sorgusu yok.",
 		nothing: "Bu konuda kayıt yok.", nothingFor: "%s için bu konuda kayıt yok.",
 		which: "Hangi %s?", whichAs: "“%[2]s” için hangi %[1]s?", forExample: "Örneğin: %s.",
 		unknownValue: "“%s” adında bir %s bilmiyorum.", unknownName: "“%s” adını bilmiyorum.", didYouMean: "Şunu mu demek istediniz: %s?",
-		several: "“%s” birden çok anlama geliyor. Hangisi: %s?", oneAtATime: "Her seferinde tek bir %s sorabilirsiniz. Hangisi: %s?",
+		notANumber: "“%s” sayısını okuyamadım. Lütfen rakamla yazın.",
+		several:    "“%s” birden çok anlama geliyor. Hangisi: %s?", oneAtATime: "Her seferinde tek bir %s sorabilirsiniz. Hangisi: %s?",
 		spare: "Bu soruda “%s” bilgisini kullanamıyorum. Lütfen onsuz ya da başka türlü sorun.",
 	},
 }
@@ -53,7 +56,12 @@ func phrasesOf(language string) *phrases {
 	return phrasesByLanguage["en"]
 }
 
-func spoken(identifier string) string { return strings.ReplaceAll(identifier, "_", " ") }
+func (p *phrases) spoken(identifier string) string {
+	if identifier == project.NumberType {
+		return p.number
+	}
+	return strings.ReplaceAll(identifier, "_", " ")
+}
 
 func (p *phrases) either(values []any) string {
 	last := len(values) - 1
@@ -79,13 +87,16 @@ func (p *phrases) withExamples(sentence string, examples []any) string {
 
 func (p *phrases) missing(slot project.Slot, examples []any) string {
 	if slot.Name == slot.Type || strings.HasPrefix(slot.Name, "ENT") {
-		return p.withExamples(fmt.Sprintf(p.which, spoken(slot.Type)), examples)
+		return p.withExamples(fmt.Sprintf(p.which, p.spoken(slot.Type)), examples)
 	}
-	return p.withExamples(fmt.Sprintf(p.whichAs, spoken(slot.Type), spoken(slot.Name)), examples)
+	return p.withExamples(fmt.Sprintf(p.whichAs, p.spoken(slot.Type), p.spoken(slot.Name)), examples)
 }
 
 func (p *phrases) unknown(name, slotType string, candidates []any, close bool) string {
-	sentence := fmt.Sprintf(p.unknownValue, name, spoken(slotType))
+	if slotType == project.NumberType {
+		return fmt.Sprintf(p.notANumber, name)
+	}
+	sentence := fmt.Sprintf(p.unknownValue, name, p.spoken(slotType))
 	if close {
 		return sentence + p.space + fmt.Sprintf(p.didYouMean, p.either(candidates))
 	}

@@ -17,7 +17,7 @@ func (a *asking) resume(previous *nlu.Answer, fallback bool) (f fit, ok bool) {
 	for slot, catalog := range f.catalogs {
 		for i := range a.names {
 			_, bound := previous.Parameters[f.Slots[slot].Name]
-			if n := &a.names[i]; !bound && f.filled[slot] == nil && len(n.in(catalog)) > 0 && !slices.Contains(f.filled, n) {
+			if n := &a.names[i]; !bound && f.filled[slot] == nil && len(n.in(catalog)) > 0 && !n.opposes(f.Directions[slot]) && !slices.Contains(f.filled, n) {
 				f.filled[slot], besides, ok = n, besides-(n.to-n.from), true
 			}
 		}
@@ -30,6 +30,9 @@ func (a *asking) resume(previous *nlu.Answer, fallback bool) (f fit, ok bool) {
 	if ok {
 		// Without its name, the text must ask nothing.
 		return f, fallback || besides <= 2 && f.spare == nil
+	}
+	if slices.ContainsFunc(a.names, func(n name) bool { return len(n.mentions) > 0 && !n.doubtful }) {
+		return f, false
 	}
 	// A few unknown words are taken for a try at the name.
 	last := a.doc.Tokens[len(a.doc.Tokens)-1]

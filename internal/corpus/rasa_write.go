@@ -86,7 +86,9 @@ func (out *rasaWriter) group(examples []nlu.Example) ([]*rasaIntent, error) {
 		for key := range example.Metadata {
 			if key != "intent" && key != "example" {
 				intentMetadata, exampleMetadata = nil, example.Metadata
-				out.lost.note(example.Source, `metadata will be read back under the key "example"`)
+				if example.Family() == "" { // that of generated examples is found there too
+					out.lost.note(example.Source, `metadata will be read back under the key "example"`)
+				}
 				break
 			}
 		}

@@ -87,12 +87,20 @@ func (r *Rules) touchesAsName(doc *text.Doc, i, step int, open bool) bool {
 	case token.Kind == text.Symbol || token.Kind == text.Suffix || text.IsFunctionWord(token.Hash):
 		return false
 	case token.Kind != text.Ideograph:
-		return !r.Wording.has(doc, i, i+1) && r.linker.parts[text.Hash(bare(doc.Folded(i)))].uses > 0
+		if r.Wording.has(doc, i, i+1) {
+			return false
+		}
+		// A word between "in" or "the" and a name qualifies the name: new york, military police.
+		qualifies := step < 0 && i > 0 && text.IsFunctionWord(doc.Tokens[i-1].Hash) && r.Wording.besideName(&doc.Tokens[i-1], 1)
+		return qualifies || r.linker.parts[text.Hash(bare(doc.Folded(i)))].uses > 0
 	case r.usual(doc, i, step) || r.Wording.besideName(token, -step):
 		return false
 	}
 	// With no spaces to go by, a character that the questions do not use there belongs to the name.
-	return r.linker.hasPair(doc, min(i, i-step)) || open && !idioms().has(doc, i, i+1)
+	// Beside a name from a short list, only a lone one does, as in 北京西, since two would be a word.
+	next := i + step
+	lone := next < 0 || next == len(doc.Tokens) || doc.Tokens[next].Kind != text.Ideograph || r.Wording.Ordinary(doc, next) || r.Wording.besideName(&doc.Tokens[next], -step)
+	return r.linker.hasPair(doc, min(i, i-step)) || (open || lone && !r.Wording.has(doc, i, i+1)) && !idioms().has(doc, i, i+1)
 }
 
 // idioms are common phrases that are no part of a name, though some spell a numeral.

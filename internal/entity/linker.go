@@ -2,6 +2,7 @@ package entity
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -13,6 +14,7 @@ import (
 type Linker struct {
 	catalogs []nlu.Catalog
 	numbers  numberReader
+	turkish  bool
 	// heads holds every prefix of every name, by the hash of its units: the
 	// first of the entries that end there, or 0 if none does.
 	heads   map[uint64]int32
@@ -44,7 +46,7 @@ func NewLinker(catalogs []nlu.Catalog, language string) *Linker {
 		count += len(catalog.Values)
 	}
 	l := &Linker{
-		catalogs: catalogs, numbers: newNumberReader(language), entries: make([]entry, 1, count+1),
+		catalogs: catalogs, numbers: newNumberReader(language), turkish: language == "tr", entries: make([]entry, 1, count+1),
 		heads: make(map[uint64]int32, count), parts: map[uint64]part{}, pairs: map[uint64]struct{}{},
 	}
 	l.eachName(l.add)
@@ -58,13 +60,24 @@ func (l *Linker) eachName(visit func(e entry, doc *text.Doc, units []unit)) {
 	for c, catalog := range l.catalogs {
 		for v, value := range catalog.Values {
 			for n, name := range value.Names {
-				if doc.Reset(name); len(doc.Tokens) <= maxValueTokens {
-					units = l.numbers.appendUnits(units[:0], &doc, 0, len(doc.Tokens))
-					visit(entry{catalog: int32(c), value: int32(v), name: int32(n)}, &doc, units)
+				for _, spelling := range slices.Compact([]string{name, spacedCode(name)}) {
+					if doc.Reset(spelling); len(doc.Tokens) <= maxValueTokens {
+						units = l.numbers.appendUnits(units[:0], &doc, 0, len(doc.Tokens))
+						visit(entry{catalog: int32(c), value: int32(v), name: int32(n)}, &doc, units)
+					}
 				}
 			}
 		}
 	}
+}
+
+// spacedCode returns BA101 as "BA 101", and any other name as it is.
+func spacedCode(name string) string {
+	letters := strings.TrimRight(name, "0123456789")
+	if len(letters) == len(name) || len(letters) < 2 || len(letters) > 4 || strings.Trim(letters, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
+		return name
+	}
+	return letters + " " + name[len(letters):]
 }
 
 func (l *Linker) add(e entry, doc *text.Doc, units []unit) {
@@ -98,9 +111,11 @@ type Mention struct {
 	Catalog  int
 	Value    any
 	// Name is the spelling in the catalog.
-	Name  string
-	How   How
-	place int32 // of the value in its catalog
+	Name string
+	How  How
+	// Suffixed means that the last token has a Turkish case ending, with no apostrophe.
+	Suffixed bool
+	place    int32 // of the value in its catalog
 }
 
 // How is the way in which a text differs from a value, from the surest to the least sure.
@@ -132,6 +147,13 @@ type search struct {
 func (l *Linker) find(mentions []Mention, doc *text.Doc, ordinary func(token int) bool) []Mention {
 	var buffer [64]unit
 	s := search{Linker: l, doc: doc, units: l.numbers.appendUnits(buffer[:0], doc, 0, len(doc.Tokens)), mentions: mentions}
+	for i := range s.units {
+		if u := &s.units[i]; l.turkish && !u.numeral && l.parts[u.key].uses == 0 && !ordinary(int(u.from)) {
+			if stem := l.stemOf(doc.Folded(int(u.from))); stem != 0 {
+				u.key, u.suffixed = stem, true
+			}
+		}
+	}
 	s.walkAll()
 	covered := 0
 	next := s.mentions[len(mentions):]
@@ -202,10 +224,14 @@ func (s *search) step(first, at int, key uint64, changes int) {
 	// A name may not end inside 3.5 or don't.
 	if head != 0 && (to == len(s.doc.Tokens) || !s.doc.Tokens[to].Joined) && s.mayChange(first, at, changes) {
 		for id := head; id != 0; id = s.entries[id].next {
-			s.mentions = append(s.mentions, s.mention(s.entries[id], from, to, changes))
+			m := s.mention(s.entries[id], from, to, changes)
+			m.Suffixed = s.units[at].suffixed
+			s.mentions = append(s.mentions, m)
 		}
 	}
-	s.walk(first, at+1, key, changes)
+	if !s.units[at].suffixed {
+		s.walk(first, at+1, key, changes)
+	}
 }
 
 // mayChange reports whether enough of a name is left to know it by.

@@ -2,6 +2,7 @@ package entity
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,7 +47,7 @@ var numberWords = sync.OnceValue(func() map[string]map[uint64]numberWord {
 	list("en", addend, 0, plus(1), "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
 	list("en", addend, 20, plus(10), "twenty thirty forty fifty sixty seventy eighty ninety")
 	list("en", factor, 100, times(1), "hundred")
-	list("en", scale, 1e3, times(1e3), "thousand million billion")
+	list("en", scale, 1e3, times(1e3), "thousand/grand million billion")
 	list("en", filler, 0, times(1), "and -")
 	list("en", point, 0, times(1), "point")
 	const ones, tens = "bir iki üç/uc dört/dort beş/bes altı yedi sekiz dokuz", "on yirmi otuz kırk elli altmış/altmis yetmiş/yetmis seksen doksan"
@@ -55,6 +56,11 @@ var numberWords = sync.OnceValue(func() map[string]map[uint64]numberWord {
 	for i, ten := range strings.Fields(tens) {
 		ten, _, _ = strings.Cut(ten, "/")
 		list("tr", addend, float64(10*i+11), plus(1), ten+strings.NewReplacer(" ", " "+ten, "/", "/"+ten).Replace(ones))
+	}
+	for i, one := range strings.Fields(ones)[1:] {
+		for word, value := range map[string]float64{"yüz": 100, "yuz": 100, "bin": 1000} {
+			list("tr", addend, float64(i+2)*value, times(1), strings.ReplaceAll(one, "/", word+"/")+word)
+		}
 	}
 	list("tr", factor, 100, times(1), "yüz/yuz")
 	list("tr", scale, 1e3, times(1e3), "bin milyon milyar")
@@ -71,10 +77,11 @@ var numberWords = sync.OnceValue(func() map[string]map[uint64]numberWord {
 type numberReader struct {
 	words     map[uint64]numberWord
 	thousands byte
+	chinese   bool
 }
 
 func newNumberReader(language string) numberReader {
-	r := numberReader{words: numberWords()[language], thousands: ','}
+	r := numberReader{words: numberWords()[language], thousands: ',', chinese: language == "zh"}
 	if r.words == nil {
 		r.words = numberWords()["zh"]
 	}
@@ -97,7 +104,18 @@ func (r numberReader) at(doc *text.Doc, from int) (value float64, to int) {
 	if !ok {
 		return 0, from
 	}
-	if word := r.word(doc, to); word.role == scale || word.role == factor && word.value >= 100 {
+	word := r.word(doc, to)
+	if to < len(doc.Tokens) && doc.Tokens[to].Joined {
+		switch string(doc.Folded(to)) {
+		case "k":
+			word = numberWord{1e3, scale}
+		case "w": // for 万
+			if r.chinese {
+				word = numberWord{1e4, scale}
+			}
+		}
+	}
+	if word.role == scale || word.role == factor && word.value >= 100 {
 		return math.Round(value*word.value*1e6) / 1e6, to + 1
 	}
 	return value, to
@@ -168,7 +186,7 @@ func (r numberReader) spelledWhole(doc *text.Doc, from int, chinese bool) (value
 words:
 	for i := from; ; i++ {
 		switch word := r.word(doc, i); {
-		case word.role == filler && i == to && (doc.Folded(i)[0] == '-' || room >= 100):
+		case word.role == filler && i == to && (doc.Folded(i)[0] == '-' || room >= 100 && !endsRangeStart(doc, from, i)):
 			continue
 		case word.role == addend && word.value == 0 && i > from:
 			if !chinese || pending != 0 || room < 100 {
@@ -177,9 +195,13 @@ words:
 			shorthand = 0
 			continue
 		case word.role == addend && word.value < room:
-			pending, room = pending+word.value, 0
-			if word.value >= 10 && math.Mod(word.value, 10) == 0 {
-				room = 10
+			if room = 0; word.value >= 1000 { // as in üçbin
+				total += word.value
+			} else {
+				pending += word.value
+			}
+			for place := 10.0; word.value > 0 && math.Mod(word.value, place) == 0; place *= 10 {
+				room = place
 			}
 		case word.role == factor && word.value < lastFactor:
 			group, pending = group+max(pending, 1)*word.value, 0
@@ -196,6 +218,12 @@ words:
 		pending *= shorthand
 	}
 	return total + group + pending, to
+}
+
+// endsRangeStart reports whether token i is the "and" of "between one hundred and two hundred": the last one.
+func endsRangeStart(doc *text.Doc, from, i int) bool {
+	return from > 0 && string(doc.Folded(from-1)) == "between" &&
+		!slices.ContainsFunc(doc.Tokens[i+1:min(i+5, len(doc.Tokens))], func(t text.Token) bool { return t.Hash == doc.Tokens[i].Hash })
 }
 
 // signed is at, for a number that may have a minus sign before it.

@@ -15,6 +15,7 @@ type unit struct {
 	key      uint64
 	from, to int32 // its tokens
 	numeral  bool
+	suffixed bool // its key is without the case ending of its token
 }
 
 const numeralSalt = 0x4E554D

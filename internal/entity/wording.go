@@ -80,6 +80,12 @@ func (w Wording) Ordinary(doc *text.Doc, i int) bool {
 
 func edgeKey(token *text.Token, inward int) uint64 { return text.Chain(uint64(inward+2), token.Hash) }
 
+// FitsName reports whether a span stands where entities did: after a word that came before one, and before the end or a word that came after one.
+func (w Wording) FitsName(doc *text.Doc, from, to int) bool {
+	return (from == 0 || w.besideName(&doc.Tokens[from-1], 1)) &&
+		(to == len(doc.Tokens) || doc.Tokens[to].Kind == text.Symbol || doc.Tokens[to].Kind == text.Suffix || w.besideName(&doc.Tokens[to], -1))
+}
+
 // besideName reports whether a token was seen just before an entity (inward is 1), or just after one (-1).
 func (w Wording) besideName(token *text.Token, inward int) bool {
 	_, found := slices.BinarySearch(w, edgeKey(token, inward))

@@ -26,7 +26,7 @@ func (m *matcher) access(slot int) *access {
 		if e.op != opHasLabels || !isSelf(e.args[0]) {
 			continue
 		}
-		for _, label := range e.args[1].conjuncts() {
+		for _, label := range e.args[1].split("AND") {
 			if nodes := m.store.Labelled(m.store.Name(label.name)); label.op == opLabel && (!a.hasLabel || len(nodes) < len(a.labelled)) {
 				a.labelled, a.hasLabel = nodes, true
 			}
@@ -73,7 +73,7 @@ func seekValues(index *graph.Index, source *expr, several bool) func(*execution)
 	return func(x *execution) ([]graph.NodeID, bool) {
 		value := source.eval(x)
 		list, isList := value.([]any)
-		if !several || value == nil {
+		if !several || !isList {
 			return index.Seek(value), !isList
 		}
 		var nodes []graph.NodeID
@@ -87,7 +87,7 @@ func seekValues(index *graph.Index, source *expr, several bool) func(*execution)
 			nodes = append(nodes, found...)
 		}
 		slices.Sort(nodes)
-		return slices.Compact(nodes), isList
+		return slices.Compact(nodes), true
 	}
 }
 

@@ -26,7 +26,10 @@ func (c *compiler) call(e *expr) (func(*execution) any, kind) {
 	for i, arg := range e.args {
 		c.typed(arg, f.params[i])
 	}
-	if e.name == "=~" {
+	switch e.name {
+	case "IN": // a property that turns out to hold one value is taken for a list of one
+		c.typed(e.args[1], aList)
+	case "=~":
 		if pattern, ok := e.args[1].value.(string); ok && e.args[1].op == opLiteral {
 			f.apply = matchesFixed(compilePattern(e.args[1].at, pattern))
 		}
@@ -45,12 +48,13 @@ func (c *compiler) call(e *expr) (func(*execution) any, kind) {
 				x.tick(len(args[i].(string)) / slotSize)
 			}
 		}
-		if null {
-			return nil
+		var result any
+		if x.tick(1); !null {
+			x.at = e.at
+			result = f.apply(x, args)
 		}
-		x.tick(1)
-		x.at = e.at
-		return f.apply(x, args)
+		clear(args) // a slot must not hold on to memory that is counted as given back
+		return result
 	}, f.result
 }
 

@@ -82,7 +82,7 @@ func (x *execution) order(a, b any) int {
 	case int64, float64:
 		return orderNumbers(a, b)
 	case bool:
-		return cmp.Compare(toInteger(a).(int64), toInteger(b).(int64))
+		return cmp.Compare(bit(a), bit(b.(bool)))
 	case node:
 		return cmp.Compare(a, b.(node))
 	case edge:
@@ -135,8 +135,10 @@ func (x *execution) appendKey(value any) {
 	switch v := value.(type) {
 	case nil:
 		head(0)
-	case bool, int64:
-		head(uint64(toInteger(v).(int64)))
+	case bool:
+		head(uint64(bit(v)))
+	case int64:
+		head(uint64(v))
 	case float64:
 		if v != v {
 			v = math.NaN()

@@ -53,7 +53,14 @@ type compiler struct {
 type branch struct {
 	stages []stage
 	starts []func(*execution) // run before the first row
-	drains []func(*execution) // run after the last, by the clauses that hold rows back; the last clause's is first
+	drains []func(*execution) // run after the last, by the clauses that hold rows back
+}
+
+// link returns what to run, in order, to pass all of the branch's rows to last.
+func (b *branch) link(last step) []func(*execution) {
+	first := link(b.stages, last)
+	slices.Reverse(b.drains) // linking added them from the end
+	return slices.Concat(b.starts, []func(*execution){func(x *execution) { first(x) }}, b.drains)
 }
 
 func (c *compiler) slot() int {
@@ -148,17 +155,15 @@ func (c *compiler) query(q *query, emit sink) (run func(*execution), columns []s
 		for i, name := range columns {
 			slots[i] = variables[name].slot
 		}
-		start := link(c.branch.stages, func(x *execution) bool { return emit(x, slots) })
-		slices.Reverse(c.branch.drains)
-		steps = slices.Concat(steps, c.branch.starts, []func(*execution){func(x *execution) { start(x) }}, c.branch.drains)
+		steps = append(steps, c.branch.link(func(x *execution) bool { return emit(x, slots) })...)
 	}
 	last := c.slots
 	return func(x *execution) {
 		x.tick(last - first)
-		clear(x.row[first:last])
 		for _, step := range steps {
 			step(x)
 		}
+		clear(x.row[first:last])
 	}, columns
 }
 
@@ -168,18 +173,24 @@ func (c *compiler) clauses(clauses []clause) (columns []string, variables scope)
 	defer c.enter()()
 	c.outer, c.branch = outer, &branch{}
 	for _, clause := range clauses {
-		switch clause := clause.(type) {
-		case *match:
-			c.match(clause)
-		case *unwind:
-			c.unwind(clause)
-		case *projection:
-			if names := c.projection(clause); clause.final {
-				columns = names
-			}
-		}
+		columns = c.clause(clause)
 	}
 	return columns, c.scope
+}
+
+// clause compiles a clause, and returns its columns if it is a RETURN.
+func (c *compiler) clause(clause clause) []string {
+	switch clause := clause.(type) {
+	case *match:
+		c.match(clause)
+	case *unwind:
+		c.unwind(clause)
+	case *projection:
+		if columns := c.projection(clause); clause.final {
+			return columns
+		}
+	}
+	return nil
 }
 
 func (c *compiler) unwind(u *unwind) {

@@ -19,6 +19,7 @@ const (
 	maxQueryBytes   = 64 << 10
 	maxDepth        = 100 // of nested expressions, and of nested values
 	maxHops         = 100 // of a variable-length relationship
+	maxClauses      = 500
 	maxMatchNodes   = 100
 	maxPatternBytes = 1000 // of a regular expression
 	maxMemory       = 256 << 20

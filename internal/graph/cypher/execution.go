@@ -2,7 +2,6 @@ package cypher
 
 import (
 	"context"
-	"regexp"
 	"time"
 
 	"github.com/niyet-nlu/niyet/internal/graph"
@@ -19,7 +18,7 @@ type execution struct {
 	results  [][]any
 	at       int // the place of the operator or function being applied
 	key      []byte
-	patterns map[int]*regexp.Regexp // the last one used at each place
+	patterns map[int]lastPattern // by place
 
 	work int // since the last look at the clock
 	// Bytes are counted as values are made and given back when their row is done,
@@ -98,7 +97,7 @@ func (x *execution) load(slots []int, values []any) {
 	}
 }
 
-// state returns what a clause holds in its slot, which is emptied whenever its query starts.
+// state returns what a clause holds in its slot, which is emptied whenever its query ends.
 func state[T any](x *execution, slot int) *T {
 	s, ok := x.row[slot].(*T)
 	if !ok {

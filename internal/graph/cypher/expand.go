@@ -22,17 +22,14 @@ type walk struct {
 func (m *matcher) expand(h hop) stage {
 	w := walk{element: h.element, from: h.left, to: h.right, knownWay: !m.unbound[h.slot], used: slices.Clone(m.used)}
 	w.knownEnd = !m.unbound[h.left] && !m.unbound[h.right]
-	if h.labels != nil {
-		if !h.labels.contains(func(e *expr) bool { return e.op == opLogic && e.name != "OR" }) {
-			h.labels.contains(func(e *expr) bool {
-				if name := m.store.Name(e.name); e.op == opLabel && !slices.Contains(w.types, name) {
-					w.types = append(w.types, name)
-				}
-				return false
-			})
-		} else {
-			w.typeTest = m.labelTest(h.labels)
+	if h.labels.alternatives() {
+		for _, label := range h.labels.split("OR") {
+			w.types = append(w.types, m.store.Name(label.name))
 		}
+		slices.Sort(w.types)
+		w.types = slices.Compact(w.types)
+	} else {
+		w.typeTest = m.labelTest(h.labels)
 	}
 	back := w
 	back.from, back.to, back.backwards = h.right, h.left, true

@@ -14,7 +14,7 @@ func (c *compiler) compile(e *expr) *expr {
 		return e
 	}
 	logged := len(c.reads)
-	if i := slices.IndexFunc(c.projected, func(p projected) bool { return c.same(e, p.expr) }); i >= 0 {
+	if i := slices.IndexFunc(c.projected, func(p projected) bool { return same(e, p.expr, c.scope) }); i >= 0 {
 		e.code = c.read(c.projected[i].variable)
 	} else {
 		e.eval, e.kind = c.translate(e)
@@ -45,11 +45,12 @@ func (c *compiler) condition(e *expr) *expr {
 	return c.typed(e, aBoolean)
 }
 
-// truth returns the value of a condition, which must be true, false or null.
+// truth returns the value of a condition: true, false or null. A list is true unless it is empty.
 func truth(at int, value any) any {
-	if _, ok := value.(bool); !ok {
-		require(at, kindOf(value), aBoolean)
+	if list, ok := value.([]any); ok {
+		return len(list) > 0
 	}
+	require(at, kindOf(value), aBoolean)
 	return value
 }
 
@@ -220,7 +221,11 @@ func (c *compiler) choice(e *expr) func(*execution) any {
 			wanted = subject.eval(x)
 		}
 		for i := 0; i < len(arms); i += 2 {
-			if x.equal(wanted, arms[i].eval(x)) == true {
+			when := arms[i].eval(x)
+			if subject == nil {
+				when = truth(arms[i].at, when)
+			}
+			if x.equal(wanted, when) == true {
 				return arms[i+1].eval(x)
 			}
 		}

@@ -28,7 +28,7 @@ var functions = sync.OnceValue(func() map[string]function {
 		return pure(aNumber, aFloat, func(v any) any { return apply(asFloat(v)) })
 	}
 	trim := func(cut func(string, func(rune) bool) string) function {
-		return pure(aString, aString, func(v any) any { return cut(v.(string), unicode.IsSpace) })
+		return pure(aString, aString, func(v any) any { return cut(v.(string), isBlank) })
 	}
 	recase := func(ascii func(string) string, full func(language.Tag, ...cases.Option) cases.Caser) function {
 		return unary(aString, aString, func(x *execution, v any) any {
@@ -76,8 +76,14 @@ var functions = sync.OnceValue(func() map[string]function {
 		"log":   onFloat(math.Log),
 		"round": {params: takes(aNumber, anInteger), optional: 1, result: aFloat, apply: round},
 
+		"nullIf": {params: takes(anything, anything|aNull), result: anything, apply: func(x *execution, a []any) any {
+			if x.equal(a[0], a[1]) == true {
+				return nil
+			}
+			return a[0]
+		}},
 		"toString":  pure(scalar, aString, func(v any) any { return toString(v) }),
-		"toInteger": pure(scalar, anInteger, toInteger),
+		"toInteger": unary(scalar, anInteger, toInteger),
 		"toFloat":   pure(aString|aNumber, aFloat, toFloat),
 		"toBoolean": pure(aString|anInteger|aBoolean, aBoolean, toBoolean),
 
@@ -100,6 +106,11 @@ var functions = sync.OnceValue(func() map[string]function {
 		"relationships": pure(aPath, aList, func(v any) any { return v.(path).edges }),
 	}
 })
+
+// isBlank is Java's white space, which leaves out the spaces that do not break.
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) && !strings.ContainsRune("\u0085\u00a0\u2007\u202f", r) || 0x1c <= r && r <= 0x1f
+}
 
 func (x *execution) stringList(items []string) []any {
 	x.spend(len(items)+1, itemSize)

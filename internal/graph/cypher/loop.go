@@ -13,6 +13,7 @@ func (c *compiler) loop(e *expr) (func(*execution) any, kind) {
 	}
 	c.condition(where)
 	c.compile(result)
+	last := c.slots
 	test := func(x *execution, item any) any {
 		x.tick(1)
 		mark := x.used
@@ -22,9 +23,9 @@ func (c *compiler) loop(e *expr) (func(*execution) any, kind) {
 		return outcome
 	}
 	if e.name != "list" {
-		return overList(source, func(x *execution, list []any) any { return quantify(x, e.name, list, test) }), aBoolean
+		return overList(source, slot, last, func(x *execution, list []any) any { return quantify(x, e.name, list, test) }), aBoolean
 	}
-	return overList(source, func(x *execution, list []any) any {
+	return overList(source, slot, last, func(x *execution, list []any) any {
 		x.spend(1, itemSize)
 		results := []any{}
 		for _, item := range list {
@@ -37,14 +38,16 @@ func (c *compiler) loop(e *expr) (func(*execution) any, kind) {
 	}), aList
 }
 
-// overList applies body to the list that source gives, or gives null for null.
-func overList(source *expr, body func(*execution, []any) any) func(*execution) any {
+// overList applies body to the list that source gives, or gives null for null. The slots from first up to last are body's own.
+func overList(source *expr, first, last int, body func(*execution, []any) any) func(*execution) any {
 	return func(x *execution) any {
 		list := source.eval(x)
-		if require(source.at, kindOf(list), aList); list == nil {
+		if list == nil {
 			return nil
 		}
-		return body(x, list.([]any))
+		result := body(x, asList(list))
+		clear(x.row[first:last])
+		return result
 	}
 }
 
@@ -74,7 +77,7 @@ func (c *compiler) reduce(e *expr) func(*execution) any {
 	defer c.enter()()
 	total, item := c.declare(e.keys[0], anything), c.declare(e.keys[1], anything)
 	next := c.compile(e.args[2]).eval
-	return overList(source, func(x *execution, list []any) any {
+	return overList(source, total, c.slots, func(x *execution, list []any) any {
 		x.row[total] = initial(x)
 		for _, x.row[item] = range list {
 			x.row[total] = next(x)
@@ -101,11 +104,12 @@ func (c *compiler) subquery(e *expr) (func(*execution) any, kind) {
 		}
 		return e.name != "exists"
 	})
-	result := func(x *execution) *tally {
-		t := state[tally](x, slot)
-		*t = tally{values: []any{}}
+	result := func(x *execution) tally {
+		held := state[tally](x, slot)
 		used, kept := x.used, x.kept
 		run(x)
+		t := *held
+		*held = tally{}
 		if x.kept = kept; e.name != "collect" {
 			x.used = used
 		}

@@ -130,7 +130,7 @@ func (m *matcher) constrain(el *element, k kind) {
 }
 
 func (m *matcher) where(e *expr) {
-	for _, conjunct := range e.conjuncts() {
+	for _, conjunct := range e.split("AND") {
 		m.conditions = append(m.conditions, m.condition(conjunct))
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 func abs(x *execution, number any) any {
@@ -79,26 +81,36 @@ func toString(value any) string {
 	return digits
 }
 
-func toInteger(value any) any {
+func bit(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func toInteger(x *execution, value any) any {
 	switch v := value.(type) {
 	case bool:
-		if v {
-			return int64(1)
-		}
-		return int64(0)
+		return bit(v)
 	case string:
+		if v = width.Narrow.String(v); strings.Trim(v, numeral) != "" {
+			return nil
+		}
 		if whole, err := strconv.ParseInt(v, 10, 64); err == nil {
 			return whole
 		}
-		return toInteger(toFloat(v))
+		return toInteger(x, toFloat(v))
 	case float64:
-		if v >= -1<<63 && v < 1<<63 {
-			return int64(v)
+		if !(v >= -1<<63 && v < 1<<63) {
+			fail(x.at, "%s does not fit a 64-bit integer; use toFloat()", toString(v))
 		}
-		return nil
+		return int64(v)
 	}
 	return value
 }
+
+// numeral holds the characters of a decimal number.
+const numeral = "+-.0123456789eE"
 
 func toFloat(value any) any {
 	s, ok := value.(string)
@@ -107,7 +119,7 @@ func toFloat(value any) any {
 	}
 	// Go also reads inf, nan and digits with underscores.
 	s = strings.TrimSpace(s)
-	if f, err := strconv.ParseFloat(s, 64); err == nil && (strings.Trim(s, "+-.0123456789eE") == "" || s == toString(f)) {
+	if f, err := strconv.ParseFloat(s, 64); err == nil && (strings.Trim(s, numeral) == "" || s == toString(f)) {
 		return f
 	}
 	return nil

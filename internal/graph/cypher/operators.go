@@ -38,7 +38,7 @@ var operators = sync.OnceValue(func() map[string]function {
 		">=":          inequality(func(sign int) bool { return sign >= 0 }),
 		"IS NULL":     test(func(_ *execution, a []any) any { return a[0] == nil }, nullable),
 		"IS NOT NULL": test(func(_ *execution, a []any) any { return a[0] != nil }, nullable),
-		"IN":          test(isIn, nullable, aList),
+		"IN":          test(isIn, nullable, anything),
 		"STARTS WITH": onStrings(strings.HasPrefix),
 		"ENDS WITH":   onStrings(strings.HasSuffix),
 		"CONTAINS":    onStrings(strings.Contains),
@@ -69,7 +69,7 @@ func bothStrings(accept func(x *execution, a, b string) bool) func(*execution, [
 
 func isIn(x *execution, args []any) any {
 	var result any = false
-	for _, item := range args[1].([]any) {
+	for _, item := range asList(args[1]) {
 		if same := x.equal(args[0], item); same == true {
 			return true
 		} else if same == nil {
@@ -88,7 +88,7 @@ func add(x *execution, args []any) any {
 		return append(append(make([]any, 0, len(asList(a))+len(asList(b))), asList(a)...), asList(b)...)
 	case kinds&^aNumber == 0:
 		return x.arithmetic('+', a, b)
-	case kinds&aString == 0 || kinds&^(aString|aNumber|aBoolean) != 0:
+	case kinds&aString == 0 || kinds&^(aString|aNumber) != 0:
 		fail(x.at, "cannot add %s and %s", kindOf(a), kindOf(b))
 	}
 	left, right := toString(a), toString(b)

@@ -10,7 +10,7 @@ func (p *parser) query(needsReturn bool) *query {
 			fail(at, "UNION and UNION ALL cannot be mixed; use one of them throughout")
 		}
 		q.at, q.distinct = at, distinct
-		q.branches = append(q.branches, p.branch(needsReturn))
+		q.branches = append(q.branches, p.branch(needsReturn || distinct))
 	}
 	return q
 }
@@ -18,6 +18,9 @@ func (p *parser) query(needsReturn bool) *query {
 func (p *parser) branch(needsReturn bool) (clauses []clause) {
 	for {
 		at := p.at()
+		if p.clauses++; p.clauses > maxClauses {
+			fail(at, "the query has more than %d clauses; pass long lists as parameters", maxClauses)
+		}
 		switch keyword := p.acceptAny("MATCH", "OPTIONAL MATCH", "UNWIND", "WITH", "RETURN"); keyword {
 		case "MATCH", "OPTIONAL MATCH":
 			clauses = append(clauses, p.match(keyword != "MATCH"))
@@ -47,9 +50,9 @@ func (p *parser) match(optional bool) *match {
 	return m
 }
 
-// after reads the expression after a keyword, or returns nil if the keyword does not come next.
-func (p *parser) after(keyword string) *expr {
-	if p.accept(keyword) {
+// after reads the expression after one of the keywords, or returns nil if none comes next.
+func (p *parser) after(keywords ...string) *expr {
+	if p.acceptAny(keywords...) != "" {
 		return p.expr()
 	}
 	return nil
@@ -66,7 +69,7 @@ func (p *parser) projection(at int, final bool) *projection {
 			pr.order = append(pr.order, sortItem{key, way == "DESC" || way == "DESCENDING"})
 		})
 	}
-	pr.skip = p.after("SKIP")
+	pr.skip = p.after("SKIP", "OFFSET")
 	pr.limit = p.after("LIMIT")
 	if !final {
 		pr.where = p.after("WHERE")
@@ -82,6 +85,8 @@ func (p *parser) item(final bool) item {
 		return item{e, p.name("a name")}
 	case e.op == opVariable:
 		return item{e, e.name}
+	case e.op == opMapProjection:
+		return item{e, e.args[0].name}
 	case !final:
 		fail(at, "an expression in WITH needs a name; add AS and one")
 	}
@@ -144,6 +149,9 @@ func (p *parser) element(el *element, isEdge bool) {
 		if el.maxHops = el.minHops; p.accept("..") {
 			el.maxHops = p.hops()
 		}
+		if !el.labels.alternatives() {
+			fail(el.labels.at, "a variable-length relationship takes only types joined by |; test the rest with all() after the pattern")
+		}
 		if el.minHops < 0 {
 			el.minHops = 1
 		}
@@ -175,7 +183,7 @@ func (p *parser) hops() int {
 // labels reads a label expression with its colon, such as :A:B or :A|(B&!C).
 func (p *parser) labels(isEdge bool) *expr {
 	p.expect(":")
-	e := p.labelAlternatives()
+	e := p.labelAlternatives(isEdge)
 	for !isEdge && p.sees(0, ":") {
 		if e.op != opLabel && e.name != "AND" {
 			fail(p.at(), "a colon cannot join labels beside | or !; write &")
@@ -186,10 +194,12 @@ func (p *parser) labels(isEdge bool) *expr {
 	return e
 }
 
-func (p *parser) labelAlternatives() *expr {
+func (p *parser) labelAlternatives(isEdge bool) *expr {
 	e := p.labelConjunction()
 	for p.next != p.bar && p.accept("|") {
-		p.accept(":") // the older :A|:B
+		if isEdge {
+			p.accept(":") // the older :A|:B
+		}
 		e = logic(e.at, "OR", e, p.labelConjunction())
 	}
 	return e
@@ -210,7 +220,7 @@ func (p *parser) label() *expr {
 		return logic(at, "NOT", p.label())
 	}
 	if p.accept("(") {
-		e := p.labelAlternatives()
+		e := p.labelAlternatives(false)
 		p.expect(")")
 		return e
 	}

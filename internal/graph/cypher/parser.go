@@ -9,11 +9,12 @@ import (
 
 // parser reads tokens by recursive descent, and stops at the first fault.
 type parser struct {
-	text   string
-	tokens []token
-	next   int
-	depth  int
-	bar    int // the token that starts the result of the current comprehension: its | joins no labels
+	text    string
+	tokens  []token
+	next    int
+	depth   int
+	clauses int
+	bar     int // the token that starts the result of the current comprehension: its | joins no labels
 }
 
 func parse(text string, tokens []token) *query {

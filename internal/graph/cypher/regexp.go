@@ -4,13 +4,14 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 func compilePattern(at int, pattern string) *regexp.Regexp {
 	if len(pattern) > maxPatternBytes {
 		fail(at, "the regular expression is longer than %d bytes; use IN for a long list of alternatives", maxPatternBytes)
 	}
-	compiled, err := regexp.Compile(unicodeFlag(pattern))
+	compiled, err := regexp.Compile(fromJava(pattern))
 	if err != nil {
 		fail(at, "%v; the embedded graph takes RE2 syntax, which has no look-around or back-references", err)
 	}
@@ -18,14 +19,25 @@ func compilePattern(at int, pattern string) *regexp.Regexp {
 	return compiled
 }
 
-// unicodeFlag drops Java's flag for folding case beyond ASCII, which Go always does.
-func unicodeFlag(pattern string) string {
-	for _, flags := range []string{"(?iu)", "(?ui)"} {
-		if rest, ok := strings.CutPrefix(pattern, flags); ok {
-			return "(?i)" + rest
+var javaOnly = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\?(iu|ui)\)|\\u[[:xdigit:]]{4}|\\.`) })
+
+// fromJava respells \uXXXX, and drops the flag for folding case beyond ASCII, which Go always does.
+func fromJava(pattern string) string {
+	return javaOnly().ReplaceAllStringFunc(pattern, func(part string) string {
+		switch {
+		case part[0] == '(':
+			return "(?i)"
+		case len(part) == len(`\uXXXX`):
+			return `\x{` + part[2:] + "}"
 		}
-	}
-	return pattern
+		return part
+	})
+}
+
+// lastPattern spares compiling a regular expression again for every row.
+type lastPattern struct {
+	text     string
+	compiled *regexp.Regexp
 }
 
 func matchesFixed(pattern *regexp.Regexp) func(*execution, []any) any {
@@ -33,14 +45,14 @@ func matchesFixed(pattern *regexp.Regexp) func(*execution, []any) any {
 }
 
 func matchesVarying(x *execution, s, pattern string) bool {
-	if last := x.patterns[x.at]; last == nil || last.String() != unicodeFlag(pattern) {
+	if last := x.patterns[x.at]; last.compiled == nil || last.text != pattern {
 		if x.patterns == nil {
-			x.patterns = map[int]*regexp.Regexp{}
+			x.patterns = map[int]lastPattern{}
 		}
 		x.tick(workPerCheck)
-		x.patterns[x.at] = compilePattern(x.at, pattern)
+		x.patterns[x.at] = lastPattern{pattern, compilePattern(x.at, pattern)}
 	}
-	return x.matchesWhole(x.patterns[x.at], s)
+	return x.matchesWhole(x.patterns[x.at].compiled, s)
 }
 
 func (x *execution) matchesWhole(pattern *regexp.Regexp, s string) bool {

@@ -115,13 +115,18 @@ func (e *expr) aggregates() bool {
 	return e.contains(func(part *expr) bool { return part.op == opAggregate })
 }
 
-// conjuncts splits a condition at its ANDs.
-func (e *expr) conjuncts() []*expr {
+// alternatives reports whether a label expression has no operator but |.
+func (e *expr) alternatives() bool {
+	return !e.contains(func(part *expr) bool { return part.op == opLogic && part.name != "OR" })
+}
+
+// split returns the operands of a run of one logical operator.
+func (e *expr) split(operator string) []*expr {
 	if e == nil {
 		return nil
 	}
-	if e.op == opLogic && e.name == "AND" {
-		return append(e.args[0].conjuncts(), e.args[1].conjuncts()...)
+	if e.op == opLogic && e.name == operator {
+		return append(e.args[0].split(operator), e.args[1].split(operator)...)
 	}
 	return []*expr{e}
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"encoding/binary"
+	"hash/maphash"
 	"slices"
 )
 
@@ -20,13 +21,13 @@ type Builder struct {
 	properties [][]uint32 // by node: pairs of a name and a value's number
 	edges      []uint32   // edgeWidth numbers each
 	edgeSets   ragged[uint32]
-	seen       map[[edgeWidth]uint32]struct{}
+	seen       hashSet // the edges
 	scratch    []byte
 }
 
 // NewBuilder starts an empty graph.
 func NewBuilder() *Builder {
-	return &Builder{seen: map[[edgeWidth]uint32]struct{}{}}
+	return &Builder{}
 }
 
 // Node returns the node with this identity key, making it if there is none.
@@ -41,8 +42,7 @@ func (b *Builder) Node(key string) NodeID {
 
 // Find returns the node with this identity key, if there is one.
 func (b *Builder) Find(key string) (NodeID, bool) {
-	node, ok := b.keys.numbers[key]
-	return node, ok
+	return b.keys.find([]byte(key))
 }
 
 // AddLabel gives a node a label, unless it has it.
@@ -54,7 +54,7 @@ func (b *Builder) AddLabel(node NodeID, label string) {
 
 // Property returns a node's property, or nil.
 func (b *Builder) Property(node NodeID, name string) any {
-	if number, ok := b.names.numbers[name]; ok {
+	if number, ok := b.names.find([]byte(name)); ok {
 		if at := findPair(b.properties[node], number); at >= 0 {
 			value, _ := readValue(b.values.table.row(b.properties[node][at]), false)
 			return value
@@ -88,10 +88,11 @@ func (b *Builder) AddEdge(from, to NodeID, edgeType string, properties ...Proper
 		b.edgeSets.add(pairs)
 	}
 	edge := [edgeWidth]uint32{edgeFrom: from, edgeTo: to, edgeKind: b.name(edgeType), edgeSet: set}
-	if _, seen := b.seen[edge]; seen {
+	hash := uint32(maphash.Comparable(hashSeed, edge))
+	if _, seen := b.seen.find(hash, func(i uint32) bool { return [edgeWidth]uint32(b.edges[int(i)*edgeWidth:]) == edge }); seen {
 		return false
 	}
-	b.seen[edge] = struct{}{}
+	b.seen.add(hash)
 	b.edges = append(b.edges, edge[:]...)
 	return true
 }

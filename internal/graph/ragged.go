@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"bytes"
+	"hash/maphash"
+	"slices"
+)
 
 // ragged is a table whose rows differ in length, in two flat arrays.
 type ragged[T any] struct {
@@ -44,21 +48,63 @@ func group(rows int, each func(put func(row, item uint32))) ragged[uint32] {
 	return ragged[uint32]{ends: next, items: items}
 }
 
+// hashSet holds numbers by the hashes of what they stand for. It has no pointers for the
+// collector to follow, and grows without reading what was hashed.
+type hashSet struct {
+	slots []uint64 // a hash above a number plus one, or 0
+	count int
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func (h *hashSet) find(hash uint32, matches func(number uint32) bool) (uint32, bool) {
+	mask := uint32(len(h.slots) - 1)
+	for at := hash & mask; h.count > 0 && h.slots[at] != 0; at = (at + 1) & mask {
+		if slot := h.slots[at]; uint32(slot>>32) == hash && matches(uint32(slot)-1) {
+			return uint32(slot) - 1, true
+		}
+	}
+	return 0, false
+}
+
+// add gives a hash the next number.
+func (h *hashSet) add(hash uint32) uint32 {
+	if old := h.slots; 2*h.count >= len(old) {
+		h.slots = make([]uint64, max(16, 2*len(old)))
+		for _, slot := range old {
+			if slot != 0 {
+				h.put(slot)
+			}
+		}
+	}
+	h.count++
+	h.put(uint64(hash)<<32 | uint64(h.count))
+	return uint32(h.count - 1)
+}
+
+func (h *hashSet) put(slot uint64) {
+	mask := uint32(len(h.slots) - 1)
+	at := uint32(slot>>32) & mask
+	for h.slots[at] != 0 {
+		at = (at + 1) & mask
+	}
+	h.slots[at] = slot
+}
+
 // interner numbers strings in the order of their first appearance.
 type interner struct {
-	numbers map[string]uint32
+	numbers hashSet
 	table   ragged[byte]
 }
 
+func (in *interner) find(text []byte) (number uint32, ok bool) {
+	return in.numbers.find(uint32(maphash.Bytes(hashSeed, text)), func(number uint32) bool { return bytes.Equal(in.table.row(number), text) })
+}
+
 func (in *interner) number(text []byte) (number uint32, isNew bool) {
-	if number, ok := in.numbers[string(text)]; ok {
+	if number, ok := in.find(text); ok {
 		return number, false
 	}
-	if in.numbers == nil {
-		in.numbers = map[string]uint32{}
-	}
-	number = uint32(in.table.len())
-	in.numbers[string(text)] = number
 	in.table.add(text)
-	return number, true
+	return in.numbers.add(uint32(maphash.Bytes(hashSeed, text))), true
 }

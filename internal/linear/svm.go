@@ -103,7 +103,9 @@ func (s *svm) improve(i int) (change, size float32) {
 	t, dual := &s.texts[i], &s.duals[i]
 	scores := s.score(t, s.weights)
 	own := s.own[t.class]
-	rate := 1 / (t.squaredNorm + s.ridge)
+	weight := float32(1 + t.repeats)
+	ridge, most := s.ridge/weight, s.mostDual[t.class]*weight
+	rate := 1 / (t.squaredNorm + ridge)
 	var step vec.Row
 	slack := float32(1)
 	for lane := range s.lanes {
@@ -113,11 +115,11 @@ func (s *svm) improve(i int) (change, size float32) {
 		if own>>lane&1 != 0 {
 			gap, sign = 1-scores[lane], 1
 		}
-		next := old + (gap-s.ridge*old)*rate
+		next := old + (gap-ridge*old)*rate
 		if next*sign < minDual {
 			next = 0
-		} else if next*sign > s.mostDual[t.class] {
-			next = sign * s.mostDual[t.class]
+		} else if next*sign > most {
+			next = sign * most
 		}
 		if -gap*sign < slack {
 			slack = -gap * sign

@@ -34,7 +34,8 @@ type textVector struct {
 	entries            []vec.Entry // words first
 	heldOut            *[]float32
 	words, class, fold int32
-	learned            bool // or else only scored
+	repeats            uint8 // later texts that were the same
+	learned            bool  // or else only scored
 	// squaredNorm is exact, where the scaling to unit length takes terms to share no n-gram.
 	squaredNorm float32
 }
@@ -94,6 +95,7 @@ type collector struct {
 	terms    terms
 	numbers  index
 	masked   index // the texts with masks so far
+	firsts   []int // by number in masked: the place in texts
 	gramKeys []uint64
 	arena    []vec.Entry
 }
@@ -126,13 +128,21 @@ func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 	c.texts = append(c.texts, vector)
 }
 
-// isRepeat reports whether an earlier text had the same terms and labels, as a template's fillings do once masked.
+const mostRepeats = 4
+
+// isRepeat reports whether an earlier text had the same terms and labels, as a template's fillings do
+// once masked. That text then weighs more, in place of this one.
 func (c *collector) isRepeat(item *nlu.Item) bool {
 	key := text.Chain(uint64(item.Class), uint64(item.Fold))
 	for _, t := range c.terms.list {
 		key = text.Chain(key, t.key+uint64(t.count))
 	}
-	_, fresh := c.masked.number(key)
+	id, fresh := c.masked.number(key)
+	if fresh {
+		c.firsts = append(c.firsts, len(c.texts))
+	} else if first := &c.texts[c.firsts[id]]; first.repeats < mostRepeats {
+		first.repeats++
+	}
 	return !fresh
 }
 

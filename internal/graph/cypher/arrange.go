@@ -31,6 +31,9 @@ type bounds struct{ skip, end, seen int64 }
 // window returns the slot of a projection's bounds.
 func (c *compiler) window(p *projection) int {
 	const unlimited = 1 << 61
+	// The 2 of LIMIT 2 is not the column of RETURN 2.
+	defer func(all []projected) { c.projected = all }(c.projected)
+	c.projected = nil
 	count := func(e *expr, absent int64) func(*execution) int64 {
 		if e == nil {
 			return func(*execution) int64 { return absent }

@@ -69,6 +69,7 @@ var queries = [][2]string{
 	{`MATCH (l)-[:STOPS]->(s) RETURN l.km, l.km / count(s)`, `12.5, 6.25`},
 	{`MATCH (s:Station) WITH s ORDER BY s.name DESC SKIP 1 LIMIT 2 WHERE s.zone = 1 RETURN collect(s.name)`, `['Bor']`},
 	{`MATCH (s:Station) RETURN DISTINCT s.zone > 1 ORDER BY s.zone > 1`, `false; true; null`},
+	{`UNWIND [1] AS x RETURN 2 AS a, count(*) AS n LIMIT 2`, `2, 1`},
 	{`UNWIND range(1, 1000) AS i RETURN i ORDER BY i % 100 DESC, i SKIP 9 LIMIT 2`, `999; 98`},
 	{`UNWIND [null, 2, 'a', 1.5, true, [1], {a: 1}, 0.0 / 0] AS v RETURN v ORDER BY v`, `{a: 1}; [1]; 'a'; true; 1.5; 2; NaN; null`},
 	{`MATCH (l:Line) WITH l {.km} RETURN l`, `{km: 12.5}`},

@@ -73,7 +73,7 @@ questions:
   templates: ["哪条线路到{车站}", "去{车站}坐什么线", "{车站}可以换乘什么"]
   query: "MATCH (l)-->({name: $车站}) RETURN l.name ORDER BY l.name"
 `,
-	"kb.txt": "1号线|经过|青石桥\n1号线|经过|望江门\n7号线|经过|望江门\n七里湾线|经过|北湖公园\n七里湾线|经过|公园\n",
+	"kb.txt": "1号线|经过|青石桥\n1号线|经过|望江门\n7号线|经过|望江门\n七里湾线|经过|北湖公园\n七里湾线|经过|公园\n7号线|经过|防癌中心\n",
 }
 
 // projectOf writes a project, with each old text in its files replaced by the new one after it.
@@ -173,6 +173,8 @@ func TestNumeralsAreNeverFuzzed(t *testing.T) {
 			t.Errorf("%q: got %+v", title, answer)
 		}
 	}
+	wantDeclined(t, chinese, "哪条线路到防炎中心")
+	wantDeclined(t, english, "which films did marlow jansen make")
 	for _, line := range []string{"2号线", "17号线", "十七号线", "十一号线", "八里湾线", "S1号线"} {
 		if answer := ask(t, chinese, line+"经过哪些站").Answer; answer.Query != "" || line == "2号线" && answer.Status != niyet.UnknownValue {
 			t.Errorf("%q: got %+v", line, answer)

@@ -77,7 +77,7 @@ func TestSmallWordsThatChangeTheQuestion(t *testing.T) {
 		"从{city}出发的车有哪些 | {city}有哪些始发车", "用时低于{max:number}分钟的车有哪些 | {max:number}分钟以内的车", "{trip}要开多久 | {trip}的用时"))
 	wantAnswers(t, chinese, "从上海到北京有没有车", "answered: BA21", "两百分钟以内的车", "answered: AB12、BA21")
 	wantDeclined(t, chinese, "不从北京出发的车有哪些", "用时高于100分钟的车有哪些", "100分钟以上的车", "2小时以内的车", "到北京的车有哪些",
-		"从北京出发去广州的车有哪些", "从北京西到上海有哪些车", "从河北京山出发的车有哪些", "1万5分钟以内的车")
+		"从北京出发去广州的车有哪些", "从北京西到上海有哪些车", "从河北京山出发的车有哪些", "1万5分钟以内的车", "程守五分钟以内的车")
 
 	turkish := reloaded(t, tripsIn(t, "Ankara İzmir Van", "{from:city}'dan {to:city}'a hangi seferler var | {from:city}'den {to:city}'e nasıl giderim",
 		"{city}'dan kalkan seferler hangileri | {city}'den kalkışlar", "{max:number} dakikadan kısa seferler | süresi {max:number} dakika altında olanlar", "{trip} ne kadar sürer | {trip} süresi"))

@@ -16,7 +16,6 @@ import (
 	"github.com/niyet-nlu/niyet/internal/graph/cypher"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/project"
-	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 var (
@@ -51,7 +50,7 @@ type nameList struct {
 	*project.Project
 	store  *graph.Store
 	values map[string][]string
-	// spellings holds every value and alias, folded.
+	// spellings holds the spellingOf every value and alias.
 	spellings map[string]bool
 }
 
@@ -86,7 +85,7 @@ func (l nameList) addSpellings(cells []any) {
 	for _, cell := range cells {
 		switch cell := cell.(type) {
 		case string:
-			l.spellings[text.Fold(cell)] = true
+			l.spellings[spellingOf(cell)] = true
 		case []any:
 			l.addSpellings(cell)
 		}
@@ -101,7 +100,7 @@ func (l nameList) probes(g generator, known nameList, rewrite func(value string)
 	for round := 0; round < rounds && len(all) < maxProbes; round++ {
 		for _, slot := range l.Slots {
 			for _, value := range l.values[slot.Name] {
-				if written := rewrite(value); !taken[written] && !known.spellings[text.Fold(written)] {
+				if written := rewrite(value); !taken[written] && !known.spellings[spellingOf(written)] {
 					taken[written], all = true, append(all, probe{slot.Name, value, written})
 				}
 			}

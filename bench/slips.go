@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/pinyin"
+	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 var (
@@ -18,6 +19,16 @@ var (
 	mayBeNumeral = regexp.MustCompile(`\d+|[\p{Latin}']+|` + strings.Join(chineseNumerals, "|"))
 	longWord     = regexp.MustCompile(`[A-Za-z]{5,}`)
 )
+
+// spellingOf is equal for names that differ only in case, spaces, or the script of a numeral: 醉拳三 is 醉拳III.
+func spellingOf(name string) string {
+	return strings.ReplaceAll(mayBeNumeral.ReplaceAllStringFunc(text.Fold(name), func(word string) string {
+		if i := max(slices.Index(romanNumerals, word), slices.Index(chineseNumerals, word)); i >= 0 {
+			return strconv.Itoa(i + 1)
+		}
+		return word
+	}), " ", "")
+}
 
 // renumber gives a name's last numeral another value, in the same script. It returns "" for a name without one.
 func (g generator) renumber(name string) string {

@@ -79,13 +79,13 @@ func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu
 
 // lengthen takes into a name the tokens around it that continue it.
 func (a *asking) lengthen(n *name, taken []bool) {
-	rules, doc, catalog := a.model.Rules(), &a.doc, n.mentions[0].Catalog
+	rules, doc, mention := a.model.Rules(), &a.doc, &n.mentions[0]
 	from, to := titled(doc, n.from, n.to)
 	for more := 1; more > 0; from -= more {
-		more = rules.Continuation(doc, taken, catalog, from-1, -1)
+		more = rules.Continuation(doc, taken, mention, from-1, -1)
 	}
 	for more := 1; more > 0; to += more {
-		more = rules.Continuation(doc, taken, catalog, to, 1)
+		more = rules.Continuation(doc, taken, mention, to, 1)
 	}
 	n.widen(from, to)
 }

@@ -76,6 +76,11 @@ func (a *asking) joinNumbers(taken []bool) {
 				first = start
 			}
 		}
+		// A lone Chinese numeral after an unknown character is more likely part of a name, as in 程守五.
+		if !n.doubtful && end-first == 1 && doc.Tokens[first].Kind == text.Ideograph && first > 0 && doc.Tokens[first-1].Kind == text.Ideograph &&
+			!taken[first-1] && !wording.Holds(doc, first-1, first) && cueBefore(doc, first) == 0 {
+			first--
+		}
 		if n.widen(first, end); n.mentions == nil {
 			n.doubtful = false
 			for token := n.from; token < n.to; token++ {

@@ -15,20 +15,23 @@ import (
 const shortList = 100
 
 // Continuation returns how many tokens from i on, in the direction of step,
-// look like more of the name that ends beside i. taken marks the tokens of other names.
-func (r *Rules) Continuation(doc *text.Doc, taken []bool, catalog, i, step int) int {
+// look like more of a mention, which so far ends beside i. taken marks the tokens of other names.
+func (r *Rules) Continuation(doc *text.Doc, taken []bool, m *Mention, i, step int) int {
 	free := func(i int) bool { return i >= 0 && i < len(taken) && !taken[i] }
-	open := len(r.linker.catalogs[catalog].Values) > shortList
+	open := len(r.linker.catalogs[m.Catalog].Values) > shortList
+	// One word, if misspelt or from a long list, is often just the first of an unknown name.
+	lone := m.To-m.From == 1 && (open || m.How == Typo)
 	if !free(i) {
 		return 0
 	}
-	if r.namelike(doc, i, step) || r.touchesAsName(doc, i, step, open) {
+	if r.namelike(doc, i, step) || r.touchesAsName(doc, i, step, open) || lone && i == m.To && r.strangeWord(doc, i) {
 		return 1
 	}
 	token, next := &doc.Tokens[i], i+step
 	if token.Kind == text.Symbol && free(next) {
 		hyphenated := doc.Slice(i, i+1) == "-" && doc.Tokens[i-1].End+1 == doc.Tokens[i+1].Start
-		if hyphenated && !r.Wording.Holds(doc, next, next+1) || step > 0 && strings.ContainsRune("-:(#/", doc.Folded(i)[0]) && r.namelike(doc, next, step) {
+		if hyphenated && !r.Wording.Holds(doc, next, next+1) || step > 0 && strings.ContainsRune("-:(#/", doc.Folded(i)[0]) && r.namelike(doc, next, step) ||
+			open && step > 0 && doc.Folded(i)[0] == ':' && r.strangeWord(doc, next) {
 			return 2
 		}
 	}
@@ -42,6 +45,10 @@ func (r *Rules) Continuation(doc *text.Doc, taken []bool, catalog, i, step int) 
 		}
 	}
 	return 0
+}
+
+func (r *Rules) strangeWord(doc *text.Doc, i int) bool {
+	return doc.Tokens[i].Kind == text.Word && !r.Wording.Holds(doc, i, i+1)
 }
 
 // usual reports whether token i and the next one in the direction of step are a phrase of the questions, or of any.
@@ -93,8 +100,10 @@ func (r *Rules) touchesAsName(doc *text.Doc, i, step int, open bool) bool {
 		// A word between "in" or "the" and a name qualifies the name: new york, military police.
 		qualifies := step < 0 && i > 0 && text.IsFunctionWord(doc.Tokens[i-1].Hash) && r.Wording.besideName(&doc.Tokens[i-1], 1)
 		return qualifies || r.linker.parts[text.Hash(bare(doc.Folded(i)))].uses > 0
-	case r.usual(doc, i, step) || r.Wording.besideName(token, -step):
+	case r.Wording.besideName(token, -step):
 		return false
+	case r.usual(doc, i, step):
+		return open && r.linker.hasPair(doc, min(i, i-step)) && !idioms().has(doc, i, i+1)
 	}
 	// With no spaces to go by, a character that the questions do not use there belongs to the name.
 	// Beside a name from a short list, only a lone one does, as in 北京西, since two would be a word.

@@ -44,8 +44,8 @@ func (l *Linker) newSpellings() *spellings {
 			}
 			seen[u.key] = true
 			word := doc.Folded(int(u.from))
-			for _, reading := range pinyin.Readings(word[0]) {
-				s.bySound[reading] = append(s.bySound[reading], u.key)
+			if sound, ok := soundOf(word[0]); ok {
+				s.bySound[sound] = append(s.bySound[sound], u.key)
 			}
 			if mayHoldTypo(word) {
 				word = bare(word)
@@ -59,13 +59,21 @@ func (l *Linker) newSpellings() *spellings {
 	return s
 }
 
+// soundOf is a character's usual reading alone: by a rare one, 炎 (inflammation) would be 癌 (cancer).
+func soundOf(r rune) (sound uint16, ok bool) {
+	if readings := pinyin.Readings(r); len(readings) > 0 {
+		return readings[0], true
+	}
+	return 0, false
+}
+
 // meantAs returns the parts of names that sound like a character, or are one typo from a word.
 func (l *Linker) meantAs(doc *text.Doc, u unit) (others []uint64) {
 	word := doc.Folded(int(u.from))
 	if doc.Tokens[u.from].Kind == text.Ideograph {
-		// People type a sound and take a character that is commonly read so.
-		if readings := pinyin.Readings(word[0]); len(readings) > 0 {
-			others = slices.Clone(l.spellings().bySound[readings[0]])
+		// A character that names have beside this neighbour is written as it was meant.
+		if sound, ok := soundOf(word[0]); ok && !l.hasPair(doc, int(u.from)-1) && !l.hasPair(doc, int(u.from)) {
+			others = slices.Clone(l.spellings().bySound[sound])
 		}
 	} else if _, inNames := l.parts[u.key]; !inNames && mayHoldTypo(word) {
 		// A word that some name has is spelled as it was meant.

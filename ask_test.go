@@ -174,7 +174,8 @@ func TestNumeralsAreNeverFuzzed(t *testing.T) {
 		}
 	}
 	wantDeclined(t, chinese, "哪条线路到防炎中心")
-	wantDeclined(t, english, "which films did marlow jansen make")
+	wantDeclined(t, english, "which films did marlow jansen make", "in 1999, which films did Ada make")
+	wantDeclined(t, chinese, "第三期工程里哪条线路到望江门")
 	for _, line := range []string{"2号线", "17号线", "十七号线", "十一号线", "八里湾线", "S1号线"} {
 		if answer := ask(t, chinese, line+"经过哪些站").Answer; answer.Query != "" || line == "2号线" && answer.Status != niyet.UnknownValue {
 			t.Errorf("%q: got %+v", line, answer)

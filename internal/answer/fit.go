@@ -73,7 +73,7 @@ func (a *asking) fit(q *question) fit {
 	for i := range a.names {
 		n := &a.names[i]
 		// An ordinary word may happen to be a typo away from a name; beside a name, it is more likely part of it.
-		accidental := len(n.mentions) > 0 && n.mentions[0].How >= entity.Homophone && n.tagged < 0 &&
+		accidental := len(n.mentions) > 0 && n.mentions[0].How >= entity.Homophone && n.tagged < 0 && !n.numbered &&
 			!slices.ContainsFunc(f.filled, func(used *name) bool { return used != nil && (used.from == n.to || used.to == n.from) })
 		if !n.doubtful && !accidental && !slices.ContainsFunc(f.filled, n.sameAs) {
 			f.spare = n

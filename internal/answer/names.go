@@ -24,6 +24,8 @@ type name struct {
 	role      string
 	// doubtful means that it may be ordinary wording, so that a question need not use it.
 	doubtful bool
+	// numbered means that it is unknown or misspelt, and holds a numeral.
+	numbered bool
 }
 
 // The tagger's confidence from which it may lengthen a known name, and from which an unknown one is not doubtful.

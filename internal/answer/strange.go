@@ -3,6 +3,7 @@ package answer
 import (
 	"slices"
 
+	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
@@ -35,6 +36,17 @@ func (a *asking) addStrange() {
 	for i := range a.names {
 		if n := &a.names[i]; n.doubtful && n.mentions == nil && n.near == nil {
 			n.doubtful = !rules.Capitalised(doc, n.from) && !a.isSecond(n.from, n.to)
+		}
+	}
+	// Wherever it stands, a numeral is part of a name or a condition, and must be used.
+	for i := range doc.Tokens {
+		if !rules.StrayNumeral(doc, i) {
+			continue
+		}
+		if at := nameAt(i); at < 0 {
+			a.names = append(a.names, name{from: i, to: i + 1, tagged: -1})
+		} else if n := &a.names[at]; n.mentions == nil || n.mentions[0].How >= entity.Homophone {
+			n.doubtful, n.numbered = false, true
 		}
 	}
 }

@@ -70,6 +70,15 @@ func (r *Rules) namelike(doc *text.Doc, i, step int) bool {
 	return r.Capitalised(doc, i)
 }
 
+// StrayNumeral reports whether token i is a numeral that the questions do not have in that place.
+// One word for 1 is none, since "one", "I", 一 and "bir" mostly are not.
+func (r *Rules) StrayNumeral(doc *text.Doc, i int) bool {
+	var buffer [1]unit
+	units := r.linker.numbers.appendUnits(buffer[:0], doc, i, i+1)
+	return len(units) > 0 && units[0].numeral && (doc.Tokens[i].Kind == text.Number || units[0].key != numeralKey(1)) &&
+		!r.usual(doc, i, 1) && !r.usual(doc, i, -1)
+}
+
 // Capitalised reports whether token i is a word that the questions lack, written as a name would be.
 func (r *Rules) Capitalised(doc *text.Doc, i int) bool {
 	if doc.Tokens[i].Kind != text.Word || doc.Tokens[i].Case == text.Lower || r.Wording.has(doc, i, i+1) || doc.Slice(i, i+1) == "I" {

@@ -18,7 +18,7 @@ type unit struct {
 	suffixed bool // its key is without the case ending of its token
 }
 
-const numeralSalt = 0x4E554D
+func numeralKey(value float64) uint64 { return text.Chain(0x4E554D, math.Float64bits(value)) }
 
 func (r numberReader) appendUnits(units []unit, doc *text.Doc, from, to int) []unit {
 	for i := from; i < to; {
@@ -30,7 +30,7 @@ func (r numberReader) appendUnits(units []unit, doc *text.Doc, from, to int) []u
 		}
 		switch {
 		case end > i && end <= to:
-			u.key, u.to, u.numeral = text.Chain(numeralSalt, math.Float64bits(value)), int32(end), true
+			u.key, u.to, u.numeral = numeralKey(value), int32(end), true
 		case token.Kind == text.Number:
 			u.numeral = true
 		case token.Kind == text.Symbol && partsWords(doc, i, to):

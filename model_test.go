@@ -95,6 +95,9 @@ func TestConcurrentParses(t *testing.T) {
 }
 
 func TestParseAllocatesOnlyItsResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector, which runs with -short, empties pools at random")
+	}
 	model := train(t, items(t, greet, affirm, order))
 	if n := testing.AllocsPerRun(1000, func() { model.Parse("I would like a calzone") }); n > 2 {
 		t.Errorf("%v allocations", n)

@@ -14,15 +14,19 @@ import (
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
-// patternTimeout stops a pattern that backtracks without end.
-const patternTimeout = time.Second
+// A time-out stops a pattern that backtracks without end. A long text may honestly need more.
+const (
+	patternTimeout, longPatternTimeout = time.Second, 30 * time.Second
+	longTextBytes                      = 16 << 10
+)
 
 // pattern is a user's regex. Go's own engine will not do: Python's \b, \w and
 // \d know Unicode, and its patterns may look around and refer back.
 type pattern struct {
-	Name   int    `json:"name"`
-	Source string `json:"pattern"`
-	regex  *regexp2.Regexp
+	Name    int    `json:"name"`
+	Source  string `json:"pattern"`
+	regex   *regexp2.Regexp
+	patient func() *regexp2.Regexp // the same, for long texts
 }
 
 // pythonisms finds each escape, and what Python writes differently from regexp2.
@@ -54,9 +58,18 @@ func (p *pattern) compile() (err error) {
 		}
 		return s
 	})
-	if p.regex, err = regexp2.Compile(translated, regexp2.IgnoreCase, regexp2.OptionMaintainCaptureOrder()); err == nil {
-		p.regex.MatchTimeout = patternTimeout
+	within := func(timeout time.Duration) (*regexp2.Regexp, error) {
+		regex, err := regexp2.Compile(translated, regexp2.IgnoreCase, regexp2.OptionMaintainCaptureOrder())
+		if err == nil {
+			regex.MatchTimeout = timeout
+		}
+		return regex, err
 	}
+	p.patient = sync.OnceValue(func() *regexp2.Regexp {
+		regex, _ := within(longPatternTimeout) // it has compiled once
+		return regex
+	})
+	p.regex, err = within(patternTimeout)
 	return err
 }
 
@@ -71,7 +84,11 @@ func (r *Rules) appendPatternMatches(matches []nlu.Span, doc *text.Doc) ([]nlu.S
 		}
 		for i := range r.Patterns {
 			p := &r.Patterns[i]
-			err := p.regex.FindRunesMatches(runes, 0, func(m regexp2.MatchView) bool {
+			regex := p.regex
+			if len(doc.Text) > longTextBytes {
+				regex = p.patient()
+			}
+			err := regex.FindRunesMatches(runes, 0, func(m regexp2.MatchView) bool {
 				start, length, _ := m.GroupRange(0)
 				end := start + length
 				if from, to := doc.Cover(start, end); from < to && isWhole(doc, from, to, start, end) {

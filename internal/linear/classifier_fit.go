@@ -27,9 +27,9 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 		c.Parts = newNameParts(lesson.Classes, lesson.OffTopic)
 	}
 	c.columns = len(lesson.Classes) + c.Parts.Count
-	for i := range lesson.Items {
-		if heldOut := &lesson.Items[i].HeldOut; *heldOut != nil {
-			*heldOut = append(*heldOut, make([]float32, c.Parts.Count)...)
+	for i := range v.texts {
+		if h := v.texts[i].heldOut; h != nil {
+			h.scores = make([]float32, c.columns)
 		}
 	}
 	blocks := make([]block, (c.columns+vec.Lanes-1)/vec.Lanes)
@@ -68,12 +68,10 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 		return nil, err
 	}
 	c.rows, c.Handicap = joinBlocks(v, blocks, c.columns), newHandicap(sizes)
-	for i := range lesson.Items {
-		if item := &lesson.Items[i]; item.HeldOut != nil {
-			scores := item.HeldOut
-			item.HeldOut = scores[:len(sizes)]
-			c.Parts.combine(item.HeldOut, scores, 1)
-			c.Handicap.apply(item.HeldOut)
+	for i := range v.texts {
+		if h := v.texts[i].heldOut; h != nil {
+			c.Parts.combine(h.evidence, h.scores, 1)
+			c.Handicap.apply(h.evidence)
 		}
 	}
 	return c, nil

@@ -52,9 +52,9 @@ func (s *svm) fit(ctx context.Context, folds int, roundDone func()) error {
 			return err
 		}
 		for i := range s.texts {
-			if t := &s.texts[i]; t.heldOutOf(fold) && *t.heldOut != nil {
+			if t := &s.texts[i]; t.heldOutOf(fold) && t.heldOut != nil {
 				scores := s.score(t, s.weights)
-				copy((*t.heldOut)[s.first:], scores[:s.lanes])
+				copy(t.heldOut.scores[s.first:], scores[:s.lanes])
 			}
 		}
 		roundDone()

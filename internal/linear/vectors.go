@@ -32,13 +32,16 @@ type feature struct {
 
 type textVector struct {
 	entries            []vec.Entry // words first
-	heldOut            *[]float32
+	heldOut            *heldOut    // nil unless the text is calibrated on
 	words, class, fold int32
 	repeats            uint8 // later texts that were the same
 	learned            bool  // or else only scored
 	// squaredNorm is exact, where the scaling to unit length takes terms to share no n-gram.
 	squaredNorm float32
 }
+
+// heldOut is a text's score in every column, and the item's room for the evidence that they make.
+type heldOut struct{ scores, evidence []float32 }
 
 func (v *vectors) gramsOf(word uint32) []vec.Entry {
 	f := &v.features[word]
@@ -106,7 +109,10 @@ func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 	if repeat && item.HeldOut == nil {
 		return
 	}
-	vector := textVector{heldOut: &item.HeldOut, class: int32(item.Class), fold: int32(item.Fold), learned: !repeat && item.Fold != nlu.Always, entries: take(&c.arena, len(c.terms.list))}
+	vector := textVector{class: int32(item.Class), fold: int32(item.Fold), learned: !repeat && item.Fold != nlu.Always, entries: take(&c.arena, len(c.terms.list))}
+	if item.HeldOut != nil {
+		vector.heldOut = &heldOut{evidence: item.HeldOut}
+	}
 	for j := range c.terms.list {
 		t := &c.terms.list[j]
 		id, fresh := c.number(t.key, t.kind)

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/batch"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
@@ -57,17 +55,4 @@ func (p *parser) printRows(answer *niyet.Answer) {
 	rows.Print(p.out)
 }
 
-func shownValue(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case string:
-		return value
-	case float64:
-		return strconv.FormatFloat(value, 'g', 12, 64)
-	}
-	if encoded, err := json.Marshal(value); err == nil {
-		return string(encoded)
-	}
-	return fmt.Sprint(value)
-}
+func shownValue(value any) string { return answer.Written(value, ", ") }

@@ -69,7 +69,7 @@ func appendNames(names []string, value any) (_ []string, ok bool) {
 	switch value := value.(type) {
 	case nil:
 	case string, int64, float64:
-		if name := strings.TrimSpace(written(value, "")); name != "" {
+		if name := strings.TrimSpace(Written(value, "")); name != "" {
 			names = append(names, name)
 		}
 	case []any:

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -28,7 +27,7 @@ func (g *Generator) Drills() (examples []nlu.Example) {
 		}
 		for range 2 {
 			fillings, slot := g.deal(q), g.random.IntN(len(q.Slots))
-			if q.Slots[slot].Type != entity.NumberType {
+			if q.Slots[slot].Type != project.NumberType {
 				fillings[slot] = filling{text: g.garbled(fillings[slot].text, false)}
 				add(fill(q, template.Parts, fillings))
 			}

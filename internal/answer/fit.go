@@ -80,7 +80,7 @@ func (a *asking) fit(q *question) fit {
 			break
 		}
 	}
-	hasNumber := slices.ContainsFunc(q.Slots, func(s project.Slot) bool { return s.Type == entity.NumberType })
+	hasNumber := slices.ContainsFunc(q.Slots, func(s project.Slot) bool { return s.Type == project.NumberType })
 	eachCue(&a.doc, a.names, func(cue cues, first, end int) {
 		if cue.contradicts(q.Cues, hasNumber) {
 			f.against = a.doc.Slice(first, end)

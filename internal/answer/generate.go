@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/project"
 )
@@ -88,7 +87,7 @@ func (g *Generator) deal(q *question) []filling {
 
 func (g *Generator) draw(catalog int) filling {
 	values, deck := g.Catalogs[catalog].Values, &g.decks[catalog]
-	if g.Catalogs[catalog].Name == entity.NumberType && len(values) == 0 {
+	if g.Catalogs[catalog].Name == project.NumberType && len(values) == 0 {
 		return g.number()
 	}
 	if len(*deck) == 0 {
@@ -121,7 +120,7 @@ func (g *Generator) number() filling {
 	return number(1 + g.random.Int64N(60))
 }
 
-func number(value any) filling { return filling{text: written(value, ""), parameter: value} }
+func number(value any) filling { return filling{text: Written(value, ""), parameter: value} }
 
 // fill writes out parts, and labels the slots. An empty filling leaves its slot out.
 func fill(q *question, parts []project.Part, fillings []filling) nlu.Example {

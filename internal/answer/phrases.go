@@ -66,9 +66,9 @@ func (p *phrases) spoken(identifier string) string {
 func (p *phrases) either(values []any) string {
 	last := len(values) - 1
 	if last == 0 {
-		return written(values[0], p.comma)
+		return Written(values[0], p.comma)
 	}
-	return written(values[:last], p.comma) + p.or + written(values[last], p.comma)
+	return Written(values[:last], p.comma) + p.or + Written(values[last], p.comma)
 }
 
 func (p *phrases) withSample(sentence, sample string) string {
@@ -82,7 +82,7 @@ func (p *phrases) withExamples(sentence string, examples []any) string {
 	if len(examples) == 0 {
 		return sentence
 	}
-	return sentence + p.space + fmt.Sprintf(p.forExample, written(examples, p.comma))
+	return sentence + p.space + fmt.Sprintf(p.forExample, Written(examples, p.comma))
 }
 
 func (p *phrases) missing(slot project.Slot, examples []any) string {
@@ -111,5 +111,5 @@ func (p *phrases) empty(slots []project.Slot, parameters map[string]any) string 
 	for _, slot := range slots {
 		values = append(values, parameters[slot.Name])
 	}
-	return fmt.Sprintf(p.nothingFor, written(values, p.comma))
+	return fmt.Sprintf(p.nothingFor, Written(values, p.comma))
 }

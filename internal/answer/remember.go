@@ -92,7 +92,7 @@ func (g *Generator) sample(ctx context.Context, q *question, warn func(nlu.Probl
 		rows, err := q.query.Run(ctx, parameters, graph.Limits(g.Project.Limits))
 		if err != nil {
 			if ctx.Err() == nil {
-				warn(q.Query.Source.Problemf("the query of %s fails with %s: %v", q.Intent, written(parameters, ""), err))
+				warn(q.Query.Source.Problemf("the query of %s fails with %s: %v", q.Intent, Written(parameters, ""), err))
 			}
 			return ""
 		}

@@ -17,8 +17,8 @@ func (p *phrases) rows(wording []project.Part, answer *nlu.Answer) string {
 	varying, count := 0, 0
 	for column, name := range answer.Columns {
 		shown := wording == nil || slices.ContainsFunc(wording, func(part project.Part) bool { return part.Name == name })
-		first := written(rows[0][column], p.comma)
-		if shown && slices.ContainsFunc(rows[1:], func(row []any) bool { return written(row[column], p.comma) != first }) {
+		first := Written(rows[0][column], p.comma)
+		if shown && slices.ContainsFunc(rows[1:], func(row []any) bool { return Written(row[column], p.comma) != first }) {
 			varying, count = column, count+1
 		}
 	}
@@ -40,7 +40,7 @@ func (p *phrases) rows(wording []project.Part, answer *nlu.Answer) string {
 func (p *phrases) list(rows [][]any, column int) string {
 	items, seen, mark := make([]string, 0, len(rows)), make(map[string]bool, len(rows)), p.comma
 	for _, row := range rows {
-		if item := written(row[column], p.comma); item != "" && !seen[item] {
+		if item := Written(row[column], p.comma); item != "" && !seen[item] {
 			if seen[item], items = true, append(items, item); strings.ContainsAny(item, ",，、") {
 				mark = p.semicolon
 			}
@@ -52,7 +52,7 @@ func (p *phrases) list(rows [][]any, column int) string {
 // worded fills in a question's wording of one row. Without one, it names the columns if there are several.
 func (p *phrases) worded(wording []project.Part, answer *nlu.Answer, row []any) string {
 	if wording == nil && len(row) == 1 {
-		return written(row[0], p.comma)
+		return Written(row[0], p.comma)
 	}
 	var out strings.Builder
 	if wording == nil {
@@ -60,7 +60,7 @@ func (p *phrases) worded(wording []project.Part, answer *nlu.Answer, row []any) 
 			if column > 0 {
 				out.WriteString(p.semicolon)
 			}
-			out.WriteString(answer.Columns[column] + ": " + written(value, p.comma))
+			out.WriteString(answer.Columns[column] + ": " + Written(value, p.comma))
 		}
 	}
 	for _, part := range wording {
@@ -68,13 +68,13 @@ func (p *phrases) worded(wording []project.Part, answer *nlu.Answer, row []any) 
 		if column := slices.Index(answer.Columns, part.Name); column >= 0 {
 			value = row[column]
 		}
-		out.WriteString(part.Text + written(value, p.comma))
+		out.WriteString(part.Text + Written(value, p.comma))
 	}
 	return out.String()
 }
 
-// written is a value as a person reads it.
-func written(value any, comma string) string {
+// Written is a value as a person reads it, with comma between the items of a list.
+func Written(value any, comma string) string {
 	switch value := value.(type) {
 	case nil:
 		return ""
@@ -87,7 +87,7 @@ func written(value any, comma string) string {
 	case []any:
 		items := make([]string, len(value))
 		for i, item := range value {
-			items[i] = written(item, comma)
+			items[i] = Written(item, comma)
 		}
 		return strings.Join(items, comma)
 	case graph.Node:

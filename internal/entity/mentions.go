@@ -10,9 +10,6 @@ import (
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
-// NumberType is the name of the catalog that holds every number, and so lists none.
-const NumberType = "number"
-
 // Link gives the rules the values of their catalogs. It must precede any use of them.
 func (r *Rules) Link(catalogs []nlu.Catalog, language string) {
 	r.linker = NewLinker(catalogs, language)
@@ -32,7 +29,7 @@ type Reading struct {
 // read finds the mentions of catalog values and of numbers.
 func (r *Rules) read(doc *text.Doc, reading *Reading) {
 	found := r.linker.find(reading.Mentions[:0], doc, func(token int) bool { return r.Wording.Ordinary(doc, token) })
-	if numbers := slices.IndexFunc(r.linker.catalogs, func(c nlu.Catalog) bool { return c.Name == NumberType }); numbers >= 0 {
+	if numbers := slices.IndexFunc(r.linker.catalogs, func(c nlu.Catalog) bool { return c.Name == nlu.NumberType }); numbers >= 0 {
 		for from := 0; from < len(doc.Tokens); from++ {
 			if value, to := r.linker.numbers.signed(doc, from); to > from && !doc.Tokens[from].Joined {
 				found, from = append(found, Mention{From: from, To: to, Catalog: numbers, Value: numberValue(value)}), to-1

@@ -81,7 +81,7 @@ func NewRules(data *nlu.Dataset, catalogs []nlu.Catalog, language string, warn f
 	r.Synonyms = collectSynonyms(data, warn)
 	for _, catalog := range catalogs {
 		name := Name{Name: catalog.Name, Extractor: "graph"}
-		if catalog.Name == NumberType {
+		if catalog.Name == nlu.NumberType {
 			name.Extractor = "number"
 		}
 		r.Names = append(r.Names, name, Name{Name: name.Name, Extractor: name.Extractor, FeatureOnly: true})

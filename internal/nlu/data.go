@@ -133,6 +133,9 @@ type Synonym struct {
 	Source Source
 }
 
+// NumberType is the built-in entity type. Its Catalog holds every number, and so lists none.
+const NumberType = "number"
+
 // Catalog holds the values that a graph has for an entity type. Unlike a
 // lookup's, they are matched in spite of typos, and are not kept with the rules.
 type Catalog struct {

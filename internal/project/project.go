@@ -8,7 +8,7 @@ import (
 )
 
 // NumberType is the built-in slot type, which needs no query.
-const NumberType = "number"
+const NumberType = nlu.NumberType
 
 // Project is a project's files, read and checked as far as that needs no graph.
 // The fields with JSON names are kept in the model.

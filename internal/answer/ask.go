@@ -89,7 +89,7 @@ func (a *asking) run(ctx context.Context, answer *nlu.Answer, q *question) (err 
 		return nil
 	}
 	answer.Worded = q.Answer != nil
-	answer.Query, answer.Columns = q.Query.Text, slices.Clone(q.query.Columns())
+	answer.Query, answer.Columns = q.Query.Text, q.query.Columns()
 	answer.Rows, err = q.query.Run(ctx, answer.Parameters, graph.Limits(a.Project.Limits))
 	if err != nil {
 		return fmt.Errorf("the query of %s failed: %w", q.Intent, err)

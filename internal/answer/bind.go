@@ -58,8 +58,12 @@ func (a *asking) refuseSpare(answer *nlu.Answer, f *fit) {
 	}
 	answer.Status, answer.Text = nlu.Ambiguous, fmt.Sprintf(a.phrase.spare, f.spare.text)
 	for slot, use := range f.Slots {
-		if value, bound := answer.Parameters[use.Name]; bound && len(f.spare.in(f.catalogs[slot])) > 0 && !f.spare.opposes(f.Directions[slot]) && slices.Index(f.catalogs, f.catalogs[slot]) == slot && !slices.Contains(f.catalogs[slot+1:], f.catalogs[slot]) {
-			candidates := []any{value, f.spare.in(f.catalogs[slot])[0].Value}
+		catalog := f.catalogs[slot]
+		value, bound := answer.Parameters[use.Name]
+		rivals := f.spare.in(catalog)
+		onlyOfItsType := !slices.Contains(f.catalogs[:slot], catalog) && !slices.Contains(f.catalogs[slot+1:], catalog)
+		if bound && len(rivals) > 0 && onlyOfItsType && !f.spare.opposes(f.Directions[slot]) {
+			candidates := []any{value, rivals[0].Value}
 			answer.Text = fmt.Sprintf(a.phrase.oneAtATime, a.phrase.spoken(use.Type), a.phrase.either(candidates))
 			answer.Needs = &nlu.Need{Slot: use.Name, Type: use.Type, Candidates: candidates}
 			delete(answer.Parameters, use.Name)

@@ -34,25 +34,19 @@ const sureLonger, sureUnknown = 0.9, 0.8
 // findNames joins the linker's mentions and the tagger's spans.
 func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu.Span) {
 	a.doc.CopyFrom(doc)
-	rules := a.model.Rules()
 	taken := make([]bool, len(doc.Tokens))
-	take := func(n *name) {
-		for i := n.from; i < n.to; i++ {
-			taken[i] = true
-		}
-	}
 	for rest := reading.Mentions; len(rest) > 0; {
 		same := reading.At(rest[0].From)
 		rest = rest[len(same):]
-		n := name{from: same[0].From, to: same[0].To, mentions: slices.Clone(same), tagged: -1, doubtful: rules.Doubtful(doc, &same[0])}
+		n := name{from: same[0].From, to: same[0].To, mentions: slices.Clone(same), tagged: -1, doubtful: same[0].Doubtful}
 		if a.names = append(a.names, n); !n.doubtful {
-			take(&n)
+			n.take(taken)
 		}
 	}
 	for i := range a.names {
 		if n := &a.names[i]; !n.doubtful && !n.isNumber() {
 			a.lengthen(n, taken)
-			take(n)
+			n.take(taken)
 		}
 	}
 	a.joinNumbers(taken)
@@ -109,7 +103,14 @@ func titled(doc *text.Doc, from, to int) (int, int) {
 	return from, to
 }
 
-func (n *name) isNumber() bool { return len(n.mentions) > 0 && n.mentions[0].Name == "" }
+func (n *name) isNumber() bool { return len(n.mentions) > 0 && n.mentions[0].IsNumber() }
+
+// take marks the name's tokens.
+func (n *name) take(taken []bool) {
+	for i := n.from; i < n.to; i++ {
+		taken[i] = true
+	}
+}
 
 func (n *name) widen(from, to int) {
 	if from < n.from || to > n.to {

@@ -95,9 +95,7 @@ func (a *asking) joinNumbers(taken []bool) {
 		}
 		if n.widen(first, end); n.mentions == nil {
 			n.doubtful = false
-			for token := n.from; token < n.to; token++ {
-				taken[token] = true
-			}
+			n.take(taken)
 		}
 	}
 }

@@ -36,19 +36,11 @@ func (r *Rules) read(doc *text.Doc, reading *Reading) {
 			}
 		}
 	}
-	// Names beat wording, so that the "the" of a film's title cannot steal from the name before it.
-	rank := func(m *Mention) int {
-		length := 2 * (m.To - m.From)
-		if m.How >= Homophone {
-			length--
-		}
-		if r.Wording.Holds(doc, m.From, m.To) {
-			length -= 1000
-		}
-		return length
+	for i := range found {
+		found[i].isWording = r.Wording.Holds(doc, found[i].From, found[i].To)
 	}
 	slices.SortStableFunc(found, func(a, b Mention) int {
-		return cmp.Or(cmp.Compare(rank(&b), rank(&a)), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Catalog, b.Catalog), cmp.Compare(a.How, b.How), cmp.Compare(a.place, b.place))
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Catalog, b.Catalog), cmp.Compare(a.How, b.How), cmp.Compare(a.place, b.place))
 	})
 	reading.taken = append(reading.taken[:0], make([]bool, len(doc.Tokens))...)
 	kept := found[:0]
@@ -65,7 +57,22 @@ func (r *Rules) read(doc *text.Doc, reading *Reading) {
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b Mention) int { return cmp.Compare(a.From, b.From) })
+	for i := range kept {
+		kept[i].Doubtful = r.doubtful(doc, &kept[i])
+	}
 	reading.Mentions = kept
+}
+
+// rank is by length, but names beat wording, so that the "the" of a film's title cannot steal from the name before it.
+func (m *Mention) rank() int {
+	length := 2 * (m.To - m.From)
+	if m.How >= Homophone {
+		length--
+	}
+	if m.isWording {
+		length -= 1000
+	}
+	return length
 }
 
 func numberValue(value float64) any {
@@ -75,12 +82,11 @@ func numberValue(value float64) any {
 	return value
 }
 
-// Doubtful reports whether a mention may be ordinary wording, so that only its context can make it an entity.
-func (r *Rules) Doubtful(doc *text.Doc, m *Mention) bool {
-	if m.Name == "" { // a number: 一 and "one" are seldom quantities
+func (r *Rules) doubtful(doc *text.Doc, m *Mention) bool {
+	if m.IsNumber() { // 一 and "one" are seldom quantities
 		return m.To-m.From == 1 && doc.Tokens[m.From].Kind != text.Number && (m.Value == int64(1) || r.Wording.Ordinary(doc, m.From))
 	}
-	return m.To-m.From == 1 && doc.Tokens[m.From].Kind == text.Ideograph || r.Wording.Holds(doc, m.From, m.To)
+	return m.To-m.From == 1 && doc.Tokens[m.From].Kind == text.Ideograph || m.isWording
 }
 
 // appendMentioned adds the mentions to an input. Each catalog has two names: the second is for doubtful mentions.
@@ -88,7 +94,7 @@ func (r *Rules) appendMentioned(in *nlu.Input, reading *Reading) {
 	for i := range reading.Mentions {
 		m := &reading.Mentions[i]
 		span := nlu.Span{From: m.From, To: m.To, Label: r.firstCatalog + 2*m.Catalog}
-		if r.Doubtful(&in.Doc, m) {
+		if m.Doubtful {
 			span.Label++
 		} else if n := len(in.Masks); n == 0 || in.Masks[n-1].From != m.From {
 			in.Masks = append(in.Masks, span)

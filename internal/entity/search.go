@@ -14,10 +14,16 @@ type Mention struct {
 	// Name is the spelling in the catalog.
 	Name string
 	How  How
+	// Doubtful means that it may be ordinary wording, so that only its context can make it an entity.
+	Doubtful bool
 	// Suffixed means that the last token has a Turkish case ending, with no apostrophe.
-	Suffixed bool
-	place    int32 // of the value in its catalog
+	Suffixed  bool
+	place     int32 // of the value in its catalog
+	isWording bool
 }
+
+// IsNumber reports whether the value was read as a number, and so has no Name.
+func (m *Mention) IsNumber() bool { return m.Name == "" }
 
 // How is the way in which a text differs from a value, from the surest to the least sure.
 type How uint8

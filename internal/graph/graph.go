@@ -18,6 +18,7 @@ type Graph interface {
 type Query interface {
 	// Parameters names the parameters, sorted, without their $.
 	Parameters() []string
+	// Columns returns the names in a slice of the caller's own.
 	Columns() []string
 	// Run returns the rows, or an error if they would pass the limits. A value, in
 	// rows and in parameters, is nil, a bool, an int64, a float64, a string, an

@@ -110,7 +110,7 @@ func (s *svm) foldedBlock() block {
 	return b
 }
 
-func joinBlocks(v *vectors, blocks []block, classes int) *rows {
+func joinBlocks(v *vectors, blocks []block, columns int) *rows {
 	// A term seen once and left without weights is the same as an unseen one.
 	worthKeeping := func(id int) bool {
 		for _, b := range blocks {
@@ -137,7 +137,7 @@ func joinBlocks(v *vectors, blocks []block, classes int) *rows {
 			b := &blocks[i]
 			packed, b.packed = append(packed, b.packed[:b.counts[id]]...), b.packed[b.counts[id]:]
 		}
-		table.add(key, v.features[id].squaredNorm, packed, classes)
+		table.add(key, v.features[id].squaredNorm, packed, columns)
 	}
 	return table.seal()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -84,7 +85,7 @@ func locate(message, text string) *graph.QueryError {
 
 func (q *query) Parameters() []string { return q.parameters }
 
-func (q *query) Columns() []string { return q.columns }
+func (q *query) Columns() []string { return slices.Clone(q.columns) }
 
 func (q *query) Run(ctx context.Context, parameters map[string]any, limits graph.Limits) ([][]any, error) {
 	// The server looks at its own time-out only every 2 s, so the client keeps the time as well.

@@ -73,6 +73,13 @@ func TestSmallWordsThatChangeTheQuestion(t *testing.T) {
 		t.Errorf("got %+v", reply.Answer)
 	}
 
+	for _, turns := range [][2]string{{"departures from", "not Paris"}, {"trips under", "over 100"}, {"trips under", "2 hours"}} {
+		first := ask(t, english, turns[0])
+		if reply := ask(t, english, turns[1], niyet.After(first)); first.Answer.Needs == nil || reply.Answer.Status != niyet.Ambiguous {
+			t.Errorf("%q: got %+v, then %+v", turns, first.Answer, reply.Answer)
+		}
+	}
+
 	chinese := reloaded(t, tripsIn(t, "北京 上海 西安", "从{from:city}到{to:city}有哪些车 | 从{from:city}去{to:city}怎么走",
 		"从{city}出发的车有哪些 | {city}有哪些始发车", "用时低于{max:number}分钟的车有哪些 | {max:number}分钟以内的车", "{trip}要开多久 | {trip}的用时"))
 	wantAnswers(t, chinese, "从上海到北京有没有车", "answered: BA21", "两百分钟以内的车", "answered: AB12、BA21")

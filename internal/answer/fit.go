@@ -80,13 +80,19 @@ func (a *asking) fit(q *question) fit {
 			break
 		}
 	}
+	f.against = a.contradiction(q)
+	return f
+}
+
+// contradiction returns the last cue in the text that goes against a question, or "".
+func (a *asking) contradiction(q *question) (words string) {
 	hasNumber := slices.ContainsFunc(q.Slots, func(s project.Slot) bool { return s.Type == project.NumberType })
 	eachCue(&a.doc, a.names, func(cue cues, first, end int) {
 		if cue.contradicts(q.Cues, hasNumber) {
-			f.against = a.doc.Slice(first, end)
+			words = a.doc.Slice(first, end)
 		}
 	})
-	return f
+	return words
 }
 
 // sameAs also holds for a value that is named twice.

@@ -28,6 +28,7 @@ func (a *asking) resume(previous *nlu.Answer, fallback bool) (f fit, ok bool) {
 		}
 	}
 	if ok {
+		f.against = a.contradiction(f.question)
 		// Without its name, the text must ask nothing.
 		return f, fallback || besides <= 2 && f.spare == nil
 	}

@@ -30,8 +30,9 @@ func checkHolds(t *testing.T, text string, wants ...string) {
 	}
 }
 
-func TestARunIsScoredSavedAndResumed(t *testing.T) {
-	data, work := t.TempDir(), t.TempDir()
+// writeBanking returns a data folder with a tiny banking77.
+func writeBanking(t *testing.T) string {
+	data := t.TempDir()
 	train := "text,category\n"
 	for _, when := range []string{"now", "today", "again", "please", "at once", "for me"} {
 		train += fmt.Sprintf("block my card %s,block\nshow the balance %[1]s,balance\n", when)
@@ -40,7 +41,12 @@ func TestARunIsScoredSavedAndResumed(t *testing.T) {
 	// The last label is wrong, so that three of four are right.
 	writeFile(t, filepath.Join(data, "banking77", "test.csv"),
 		"text,category\nblock my card,block\nshow the balance,balance\nbalance,balance\nblock the card,balance\n")
-	args := []string{"-data", data, "-work", work, "-only", "niyet", "-sets", "banking77"}
+	return data
+}
+
+func TestARunIsScoredSavedAndResumed(t *testing.T) {
+	data, work := writeBanking(t), t.TempDir()
+	args := []string{"-data", data, "-work", work, "-sections", "intents", "-only", "niyet", "-sets", "banking77"}
 	first := printed(t, args...)
 	checkHolds(t, first, "| banking77 | 75.0 |  |  |  |")
 

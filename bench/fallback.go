@@ -30,9 +30,8 @@ func (b *bench) measureFallback(ctx context.Context) error {
 			return figures{}, err
 		}
 		return figures{
-			InScopeRight:       report.AccuracyWithFallback.Value,
-			OutOfScopeRejected: report.OutOfScopeRecall.Value,
-			CalibrationError:   *report.CalibrationError,
+			scores:           scores{InScopeRight: report.AccuracyWithFallback.Value, OutOfScopeRejected: report.OutOfScopeRecall.Value},
+			CalibrationError: *report.CalibrationError,
 		}, nil
 	})
 }

@@ -1,5 +1,6 @@
-// Command bench measures niyet beside fastText, scikit-learn and CRFsuite, and
-// prints the tables of docs/benchmarks.md. Run it from the repository's root.
+// Command bench measures niyet beside fastText, scikit-learn, CRFsuite, PyTorch, SetFit,
+// ONNX Runtime and OpenVINO, and prints the tables of docs/benchmarks.md.
+// Run it from the repository's root.
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // bench is one run of the harness.
@@ -21,11 +23,15 @@ type bench struct {
 	data, work, basePython, split            string
 	sections, sets, only                     choice
 	resume, printOnly, prepareOnly, mistakes bool
+	jobs                                     int
 
-	results  *results
-	prepared map[string]bool
-	// python and niyet are the paths of programs, once they are set up.
-	python, niyet string
+	// mu guards what follows while jobs run at once.
+	mu                  sync.Mutex
+	results             *results
+	prepared            map[string]bool
+	peers, encoderPeers environment
+	// niyet is the program's path, once it is built.
+	niyet string
 }
 
 // A section measures what the flags select, and prints what has been measured.
@@ -52,6 +58,8 @@ var sections = []section{
 	twoHops.section(),
 	wholeProjects.section(),
 	largeGraphs.section(),
+	{"encoders", (*bench).measureEncoders, (*bench).printEncoders},
+	{"serving", (*bench).measureServing, (*bench).printServing},
 }
 
 func main() {
@@ -100,16 +108,26 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 }
 
 func newBench(args []string) (*bench, error) {
-	b := &bench{prepared: map[string]bool{}}
+	b := &bench{
+		prepared:     map[string]bool{},
+		peers:        environment{folder: "venv", requirements: "requirements.txt"},
+		encoderPeers: environment{folder: "venv-encoders", requirements: "requirements-encoders.txt"},
+	}
 	b.sections.known = namesOf(sections, func(s section) string { return s.name })
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
 		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets)
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem)
+	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(namesOf(allJobs, func(j job) string { return j.system }))))...)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")
 	flags.StringVar(&b.work, "work", "bench/work", "the `folder` for prepared sets, models, Python and results.json")
 	flags.StringVar(&b.basePython, "python", "python3", "the `interpreter` to make the peers' environment with")
+	flags.Func("encoder-python", "an `interpreter` that has requirements-encoders.txt already, in place of a new environment", func(path string) (err error) {
+		b.encoderPeers.python, err = filepath.Abs(path)
+		return err
+	})
+	flags.IntVar(&b.jobs, "jobs", 1, "the `number` of trainings that the encoders section runs at once")
 	flags.Var(&b.sections, "sections", "only these `names`: "+strings.Join(b.sections.known, ", "))
 	flags.Var(&b.sets, "sets", "only these `names`: "+strings.Join(b.sets.known, ", "))
 	flags.Var(&b.only, "only", "measure only these `systems`: "+strings.Join(b.only.known, ", "))
@@ -131,6 +149,9 @@ func newBench(args []string) (*bench, error) {
 	}
 	if !slices.Contains(bothSplits, b.split) {
 		return nil, fmt.Errorf("-split is dev or test, not %q", b.split)
+	}
+	if b.jobs < 1 {
+		return nil, fmt.Errorf("-jobs is at least 1, not %d", b.jobs)
 	}
 	if b.work, err = filepath.Abs(b.work); err != nil {
 		return nil, err

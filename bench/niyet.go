@@ -33,14 +33,9 @@ func (b *bench) runNiyet(ctx context.Context, name string, withEntities bool, te
 
 // train times training on a set.
 func (b *bench) train(ctx context.Context, name string, withEntities bool) (model *niyet.Model, seconds float64, err error) {
-	examples, err := b.load(ctx, name, "train")
+	examples, err := b.trainingExamples(ctx, name, withEntities)
 	if err != nil {
 		return nil, 0, err
-	}
-	if !withEntities {
-		for i := range examples {
-			examples[i].Entities = nil
-		}
 	}
 	seconds, err = timed(func() (err error) {
 		model, err = niyet.Train(ctx, &nlu.Dataset{Examples: examples}, niyet.TrainOptions{Threads: 1})
@@ -51,6 +46,16 @@ func (b *bench) train(ctx context.Context, name string, withEntities bool) (mode
 	}
 	model, err = b.throughFile(model)
 	return model, seconds, err
+}
+
+func (b *bench) trainingExamples(ctx context.Context, name string, withEntities bool) ([]nlu.Example, error) {
+	examples, err := b.load(ctx, name, "train")
+	if !withEntities {
+		for i := range examples {
+			examples[i].Entities = nil
+		}
+	}
+	return examples, err
 }
 
 // throughFile saves and loads a model, as a user does before using it.
@@ -86,8 +91,12 @@ func timed(work func() error) (seconds float64, err error) {
 	return time.Since(start).Seconds(), err
 }
 
-func medianOfPasses(measure func() (float64, error)) (_ float64, err error) {
-	values := make([]float64, passes)
+func medianOfPasses(measure func() (float64, error)) (float64, error) {
+	return medianOf(passes, measure)
+}
+
+func medianOf(repeats int, measure func() (float64, error)) (_ float64, err error) {
+	values := make([]float64, repeats)
 	for i := range values {
 		if values[i], err = measure(); err != nil {
 			return 0, err

@@ -10,19 +10,26 @@ import (
 	"strconv"
 )
 
-// runPeer runs a module of peers/ on a prepared set. Each run has a process of its own.
+// An environment is a Python with one file's packages. The encoder peers' are large, so they have their own.
+type environment struct {
+	folder, requirements string
+	// python is the interpreter's path, once it is set up.
+	python string
+}
+
+// peerVariables keep the peers to one thread, and stop OpenVINO, NNCF, ONNX Runtime and the hub from reporting their use.
+var peerVariables = []string{
+	"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "TOKENIZERS_PARALLELISM=false",
+	"CI=true", "NNCF_CI=1", "ORT_DISABLE_TELEMETRY=1", "HF_HUB_DISABLE_TELEMETRY=1",
+}
+
+// runPeer trains and times a peer on a prepared set.
 func (b *bench) runPeer(ctx context.Context, s set, name, setting string) (got outcome, err error) {
-	if err := b.installPeers(ctx); err != nil {
-		return got, err
-	}
-	peer := exec.CommandContext(ctx, b.python, "-m", "peers."+name,
-		b.splitPath(s.name, "train"), b.splitPath(s.name, "test"), "--setting", setting, "--passes", strconv.Itoa(passes))
+	args := []string{b.splitPath(s.name, "train"), b.splitPath(s.name, "test"), "--setting", setting, "--passes", strconv.Itoa(passes)}
 	if s.unspaced {
-		peer.Args = append(peer.Args, "--by-character")
+		args = append(args, "--by-character")
 	}
-	peer.Dir = "bench"
-	peer.Env = append(peer.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
-	reply, err := output(peer)
+	reply, err := b.runModule(ctx, &b.peers, name, args...)
 	if err != nil {
 		return got, err
 	}
@@ -30,22 +37,42 @@ func (b *bench) runPeer(ctx context.Context, s set, name, setting string) (got o
 	return got, err
 }
 
-// installPeers makes a virtual environment, or brings an earlier one up to requirements.txt.
-func (b *bench) installPeers(ctx context.Context) error {
-	if b.python != "" {
+func (b *bench) runEncoderPeer(ctx context.Context, module string, j job) ([]byte, error) {
+	if err := b.prepare(ctx, j.set); err != nil {
+		return nil, err
+	}
+	return b.runModule(ctx, &b.encoderPeers, module, filepath.Dir(b.splitPath(j.set, "train")), b.keptPath(j, ""))
+}
+
+// runModule runs a module of peers/ in a process of its own.
+func (b *bench) runModule(ctx context.Context, env *environment, module string, args ...string) ([]byte, error) {
+	if err := b.install(ctx, env); err != nil {
+		return nil, err
+	}
+	peer := exec.CommandContext(ctx, env.python, append([]string{"-m", "peers." + module}, args...)...)
+	peer.Dir = "bench"
+	peer.Env = append(peer.Environ(), peerVariables...)
+	return output(peer)
+}
+
+// install makes a virtual environment, or brings an earlier one up to its requirements.
+func (b *bench) install(ctx context.Context, env *environment) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if env.python != "" {
 		return nil
 	}
-	folder := filepath.Join(b.work, "venv")
+	folder := filepath.Join(b.work, env.folder)
 	python := filepath.Join(folder, "bin", "python")
 	fmt.Fprintln(os.Stderr, "checking the peers' packages in", folder)
 	for _, step := range [][]string{
 		{b.basePython, "-m", "venv", folder},
-		{python, "-m", "pip", "install", "--quiet", "--requirement", filepath.Join("bench", "requirements.txt")},
+		{python, "-m", "pip", "install", "--quiet", "--requirement", filepath.Join("bench", env.requirements)},
 	} {
 		if _, err := output(exec.CommandContext(ctx, step[0], step[1:]...)); err != nil {
 			return fmt.Errorf("%w\nthe peers need Python 3.11 or 3.12: name it with -python, or leave them out with -only niyet", err)
 		}
 	}
-	b.python = python
+	env.python = python
 	return nil
 }

@@ -19,19 +19,16 @@ import (
 
 // figures is one measurement. Each section fills the fields that it prints.
 type figures struct {
-	At      time.Time `json:"at"`
-	Machine string    `json:"machine"`
+	At      time.Time `json:"at,omitzero"`
+	Machine string    `json:"machine,omitzero"`
 
-	// Score is accuracy or span F1. It and the other shares run from 0 to 1.
-	Score float64 `json:"score,omitzero"`
-	// Setting names the one that scored best, of a peer that has several.
+	scores
+	// Setting names the one that a peer ran with: of several, the one that scored best.
 	Setting      string  `json:"setting,omitzero"`
 	TrainSeconds float64 `json:"train_seconds,omitzero"`
 	TextSeconds  float64 `json:"text_seconds,omitzero"`
 
-	InScopeRight       float64 `json:"in_scope_right,omitzero"`
-	OutOfScopeRejected float64 `json:"out_of_scope_rejected,omitzero"`
-	CalibrationError   float64 `json:"calibration_error,omitzero"`
+	CalibrationError float64 `json:"calibration_error,omitzero"`
 
 	Examples       int     `json:"examples,omitzero"`
 	TrainPeakBytes int64   `json:"train_peak_bytes,omitzero"`
@@ -40,8 +37,35 @@ type figures struct {
 	ParsePeakBytes int64   `json:"parse_peak_bytes,omitzero"`
 	LinesPerSecond float64 `json:"lines_per_second,omitzero"`
 
+	Encoder      string  `json:"encoder,omitzero"`
+	EncoderShare float64 `json:"encoder_share,omitzero"`
+	// EveryText is scored with every text sent to the encoder.
+	EveryText scores `json:"every_text,omitzero"`
+	// ImportSeconds is the part of TrainSeconds that Python took to import its libraries.
+	ImportSeconds float64 `json:"import_seconds,omitzero"`
+	Curve         []epoch `json:"curve,omitzero"`
+	// CurveScore is niyet's accuracy on the split that a peer's Curve is taken on.
+	CurveScore     float64 `json:"curve_score,omitzero"`
+	BatchSeconds   float64 `json:"batch_seconds,omitzero"`
+	SlowestSeconds float64 `json:"slowest_seconds,omitzero"`
+
 	// Columns holds a survey's figures, by the titles of its columns.
 	Columns map[string]float64 `json:"columns,omitzero"`
+}
+
+// scores are shares, from 0 to 1.
+type scores struct {
+	// Score is accuracy, or span F1 where entities alone are scored.
+	Score              float64 `json:"score,omitzero"`
+	EntityF1           float64 `json:"entity_f1,omitzero"`
+	InScopeRight       float64 `json:"in_scope_right,omitzero"`
+	OutOfScopeRejected float64 `json:"out_of_scope_rejected,omitzero"`
+}
+
+// An epoch has the accuracy after it, and the CPU time up to its end.
+type epoch struct {
+	Score   float64 `json:"score"`
+	Seconds float64 `json:"seconds"`
 }
 
 // results holds the latest figures under keys such as "intents/snips/niyet".
@@ -52,22 +76,18 @@ type results struct {
 
 func openResults(path string) (*results, error) {
 	r := &results{path: path, Figures: map[string]figures{}}
-	saved, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
-	}
-	if err != nil {
+	if err := readJSON(path, r); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
-	}
-	if err := json.Unmarshal(saved, r); err != nil {
-		return nil, fmt.Errorf("%s: %w; delete it to start afresh", path, err)
 	}
 	return r, nil
 }
 
 // record takes one measurement and saves it at once, so that a stopped run can resume.
 func (b *bench) record(key string, measure func() (figures, error)) error {
-	if _, saved := b.results.Figures[key]; saved && b.resume {
+	b.mu.Lock()
+	_, saved := b.results.Figures[key]
+	b.mu.Unlock()
+	if saved && b.resume {
 		return nil
 	}
 	fmt.Fprintln(os.Stderr, key)
@@ -76,11 +96,33 @@ func (b *bench) record(key string, measure func() (figures, error)) error {
 		return fmt.Errorf("%s: %w", key, err)
 	}
 	measured.At, measured.Machine = time.Now().UTC().Truncate(time.Second), machine()
-	b.results.Figures[key] = measured
-	return atomicfile.Write(b.results.path, func(w io.Writer) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	// Another run may have saved figures meanwhile.
+	latest, err := openResults(b.results.path)
+	if err != nil {
+		return err
+	}
+	latest.Figures[key], b.results = measured, latest
+	return writeJSON(latest.path, latest)
+}
+
+func readJSON(path string, into any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, into); err != nil {
+		return fmt.Errorf("%s: %w; delete it to start afresh", path, err)
+	}
+	return nil
+}
+
+func writeJSON(path string, value any) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(b.results)
+		return encoder.Encode(value)
 	})
 }
 

@@ -59,13 +59,18 @@ var sets = []set{
 		read: files("wnut17", "wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated")},
 }
 
+func setNamed(name string) set {
+	return sets[slices.IndexFunc(sets, func(s set) bool { return s.name == name })]
+}
+
 // prepare writes the named set as JSON Lines, once in a run, so that every system reads the same files.
 func (b *bench) prepare(ctx context.Context, name string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.prepared[name] {
 		return nil
 	}
-	source := sets[slices.IndexFunc(sets, func(s set) bool { return s.name == name })]
-	found, err := source.read(ctx, b.data)
+	found, err := setNamed(name).read(ctx, b.data)
 	if err != nil {
 		return missingSet(name, err)
 	}

@@ -90,14 +90,21 @@ func (t task) try(ctx context.Context, b *bench, s set, sys system) (best figure
 		if err != nil {
 			return best, err
 		}
-		if len(got.Predictions) != len(test) {
-			return best, fmt.Errorf("got %d predictions for %d texts", len(got.Predictions), len(test))
+		if err := checkCount(got.Predictions, test); err != nil {
+			return best, err
 		}
 		if score := t.score(test, got.Predictions); i == 0 || score > best.Score {
-			best = figures{Score: score, Setting: setting, TrainSeconds: got.TrainSeconds, TextSeconds: got.TextSeconds}
+			best = figures{scores: scores{Score: score}, Setting: setting, TrainSeconds: got.TrainSeconds, TextSeconds: got.TextSeconds}
 		}
 	}
 	return best, nil
+}
+
+func checkCount(predictions, test []nlu.Example) error {
+	if len(predictions) != len(test) {
+		return fmt.Errorf("got %d predictions for %d texts", len(predictions), len(test))
+	}
+	return nil
 }
 
 func accuracy(gold, predicted []nlu.Example) float64 {

@@ -140,6 +140,8 @@ func (b *bench) streamProgram(ctx context.Context, command string, texts []nlu.E
 }
 
 func (b *bench) buildProgram(ctx context.Context) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.niyet != "" {
 		return nil
 	}

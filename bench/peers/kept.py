@@ -19,6 +19,11 @@ class Job:
     data: Path
     folder: Path
 
+    @property
+    def fine_tune(self) -> Path:
+        """The folder of the PyTorch model that was trained on the same set."""
+        return self.folder.with_name("pytorch")
+
     def examples(self, split: str) -> list[Example]:
         return read_examples(self.data / f"{split}.jsonl")
 

@@ -1,0 +1,33 @@
+"""Converts the fine-tune for OpenVINO, with NNCF's post-training quantisation for transformers."""
+
+import random
+
+import nncf
+import openvino
+import torch
+
+from peers.kept import read_job
+from peers.pytorch import load
+from peers.serve import INPUTS, load_tokenizer, padded, reply_one_by_one
+
+CALIBRATION_TEXTS = 300
+
+
+def main() -> None:
+    job = read_job()
+    tokenizer = load_tokenizer(job)
+    texts = random.Random(0).sample(job.texts("train"), CALIBRATION_TEXTS)
+    rows = [tokenizer.encode(text).ids for text in texts]
+    model = openvino.convert_model(
+        load(job.fine_tune, "sdpa"),
+        example_input={name: torch.from_numpy(array) for name, array in padded(rows[:8]).items()},
+        input=[(name, [-1, -1]) for name in INPUTS],
+    )
+    calibration = nncf.Dataset([padded([row]) for row in rows])
+    model = nncf.quantize(model, calibration, model_type=nncf.ModelType.TRANSFORMER)
+    openvino.save_model(model, job.folder / "model.xml")
+    reply_one_by_one(job)
+
+
+if __name__ == "__main__":
+    main()

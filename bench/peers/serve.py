@@ -1,0 +1,92 @@
+"""Serves the quantised fine-tune on one thread, without PyTorch. As a program, it times that."""
+
+import json
+import statistics
+import sys
+from collections.abc import Callable
+
+import numpy as np
+import onnxruntime
+import openvino
+from tokenizers import Tokenizer
+
+from peers.kept import Job, batches_by_length, read_job
+from peers.trial import timed
+
+PASSES = 3
+INPUTS = ["input_ids", "attention_mask"]
+# An engine takes arrays by the names in INPUTS, and returns the logits.
+Engine = Callable[[dict[str, np.ndarray]], np.ndarray]
+
+
+def open_onnxruntime(job: Job) -> Engine:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    session = onnxruntime.InferenceSession(
+        job.folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+    )
+    return lambda inputs: session.run(None, inputs)[0]
+
+
+def open_openvino(job: Job) -> Engine:
+    settings = {"PERFORMANCE_HINT": "LATENCY", "INFERENCE_NUM_THREADS": 1}
+    model = openvino.Core().compile_model(job.folder / "model.xml", "CPU", settings)
+    request = model.create_infer_request()
+    return lambda inputs: request.infer(inputs, share_inputs=True, share_outputs=True)[0]
+
+
+# A job's folder is named after its peer.
+ENGINES = {"onnxruntime": open_onnxruntime, "openvino": open_openvino}
+
+
+def padded(rows: list[list[int]]) -> dict[str, np.ndarray]:
+    ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
+    for i, row in enumerate(rows):
+        ids[i, : len(row)] = row
+    return dict(zip(INPUTS, [ids, (ids != 0).astype(np.int64)], strict=True))
+
+
+def load_tokenizer(job: Job) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(job.fine_tune / "tokenizer.json"))
+    tokenizer.no_padding()
+    return tokenizer
+
+
+class Server:
+    def __init__(self, job: Job) -> None:
+        self.engine = ENGINES[job.folder.name](job)
+        self.tokenizer = load_tokenizer(job)
+        self.intents = job.intents()
+
+    def answer(self, text: str) -> str:
+        return self.intents[int(self.engine(padded([self.tokenizer.encode(text).ids])).argmax())]
+
+    def answer_all(self, texts: list[str]) -> list[str]:
+        rows = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
+        guesses = np.zeros(len(rows), dtype=np.int64)
+        for batch in batches_by_length([len(row) for row in rows]):
+            guesses[batch] = self.engine(padded([rows[i] for i in batch])).argmax(1)
+        return [self.intents[guess] for guess in guesses]
+
+
+def reply_one_by_one(job: Job) -> None:
+    server = Server(job)
+    job.reply([server.answer(text) for text in job.texts("test")])
+
+
+def main() -> None:
+    job = read_job()
+    server, texts = Server(job), job.texts("test")
+
+    def per_text(one_pass: Callable[[], list[str]]) -> float:
+        return statistics.median(timed(one_pass)[1] for _ in range(PASSES)) / len(texts)
+
+    times = {
+        "text_seconds": per_text(lambda: [server.answer(text) for text in texts]),
+        "batch_seconds": per_text(lambda: server.answer_all(texts)),
+    }
+    json.dump(times, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -272,6 +272,9 @@ func (v *vocabulary) addScored(d *draft) error {
 	if err := json.Unmarshal(v.Vocab, &pieces); err != nil {
 		return damaged(err)
 	}
+	if id := int(*v.UnknownID); id < 0 || id >= len(pieces) {
+		return damaged(fmt.Errorf("unk_id %d is not in the vocabulary", id))
+	}
 	for _, piece := range pieces {
 		d.addScored(piece.text, piece.value)
 	}

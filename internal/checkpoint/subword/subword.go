@@ -1,9 +1,11 @@
 // Package subword cuts text into the pieces that a pretrained encoder knows: WordPiece,
 // Unigram or byte-level BPE, with the ids and offsets of Hugging Face's tokenizers library.
 //
-// It departs from that library in two places. A special token typed in a text stays text,
-// even where a Unigram vocabulary lists it. And a control character that a SentencePiece map
-// removes from the start of a text does not shift the offsets of the rest.
+// It departs from that library in three places:
+//   - A special token typed in a text stays text, even where a Unigram vocabulary lists it.
+//   - A control character that a SentencePiece map removes from the start of a text does not
+//     shift the offsets of the rest.
+//   - Marks, punctuation and decompositions follow Go's Unicode tables, which are newer.
 package subword
 
 import (
@@ -54,7 +56,7 @@ type work struct {
 	*Tokenizer
 	found []Piece
 	first int // where this text's pieces start in found
-	*scratch
+	scratch
 }
 
 // scratch is the memory that calls hand on to each other.
@@ -67,7 +69,7 @@ type scratch struct {
 	queue             queue
 }
 
-var works = sync.Pool{New: func() any { return &work{scratch: new(scratch)} }}
+var works = sync.Pool{New: func() any { return new(work) }}
 
 // Append adds the pieces of text to pieces, without special tokens, truncation or padding.
 func (t *Tokenizer) Append(pieces []Piece, text string) []Piece {

@@ -183,9 +183,11 @@ func readWordPiece(d *draft, f files, name string, c *config) error {
 }
 
 func readBPE(d *draft, f files, name string, c *config) error {
-	if err := f.json(name, &d.ids); err != nil {
+	var ids map[string]int32
+	if err := f.json(name, &ids); err != nil {
 		return err
 	}
+	maps.Copy(d.ids, ids)
 	text, err := f.text("merges.txt")
 	if errors.Is(err, fs.ErrNotExist) {
 		return damaged(fmt.Errorf("%s has no merges.txt beside it", name))
@@ -201,6 +203,10 @@ func readBPE(d *draft, f files, name string, c *config) error {
 		default:
 			return damaged(fmt.Errorf("merges.txt:%d: a merge is two pieces with a space between them", i+1))
 		}
+	}
+	// But for the bytes and a few reserved names, each piece comes from a merge.
+	if len(d.pairs) < (len(ids)-256)/2 {
+		return damaged(fmt.Errorf("merges.txt is cut short: it has %d merges for %d pieces", len(d.pairs), len(ids)))
 	}
 	d.settings = settings{Model: "BPE", TrimSpans: or(c.TrimOffsets, true), PrefixSpace: or(c.PrefixSpace, false)}
 	d.splitAsBytes(d.settings.PrefixSpace, true)

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -40,14 +41,14 @@ type unpickler struct {
 	storages map[string]*storage
 }
 
-func (u *unpickler) load(r io.Reader) (value any, err error) {
+func (u *unpickler) load(r *bufio.Reader) (value any, err error) {
 	// On a malformed pickle gopickle may panic, as may the type assertions below.
 	defer func() {
 		if recover() != nil {
 			value, err = nil, errDamaged
 		}
 	}()
-	p := pickle.NewUnpickler(r)
+	p := pickle.NewUnpickler(renamer{r})
 	p.FindClass, p.PersistentLoad = findClass, u.findStorage
 	value, err = p.Load()
 	switch {
@@ -57,6 +58,19 @@ func (u *unpickler) load(r io.Reader) (value any, err error) {
 		return nil, errCut
 	}
 	return nil, fmt.Errorf("%w: %.100s", errDamaged, err)
+}
+
+// renamer passes collections.OrderedDict on to findClass, as Collections.OrderedDict.
+// gopickle would take it for its own, which cannot be given the items as Python 2 wrote them.
+type renamer struct{ *bufio.Reader }
+
+func (r renamer) ReadByte() (byte, error) {
+	const name = "collections\nOrderedDict\n"
+	if next, _ := r.Peek(len(name)); string(next) == name {
+		_, err := r.Discard(1)
+		return 'C', err
+	}
+	return r.Reader.ReadByte()
 }
 
 // numberKind is a storage's class.
@@ -71,6 +85,8 @@ func findClass(module, name string) (any, error) {
 	switch module + "." + name {
 	case "torch._utils._rebuild_tensor", "torch._utils._rebuild_tensor_v2":
 		return function(newView), nil
+	case "Collections.OrderedDict":
+		return function(newOrderedDict), nil
 	case "torch._utils._rebuild_parameter":
 		return function(func(args []any) any { return args[0] }), nil
 	}
@@ -95,6 +111,18 @@ func (u *unpickler) findStorage(id any) (any, error) {
 		u.storages[key] = &storage{kind: string(fields[1].(numberKind)), count: natural(fields[4])}
 	}
 	return u.storages[key], nil
+}
+
+// newOrderedDict takes nothing, or a list of [key, value].
+func newOrderedDict(args []any) any {
+	dict := types.NewOrderedDict()
+	for _, items := range args {
+		for _, item := range *items.(*types.List) {
+			pair := *item.(*types.List)
+			dict.Set(pair[0], pair[1])
+		}
+	}
+	return dict
 }
 
 // newView takes (storage, offset, shape, strides, ...).

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -55,12 +56,11 @@ func (u *unpickler) readZip(file *os.File, size int64) (any, error) {
 	if entries["data.pkl"] == nil {
 		return nil, errors.New("it is a zip file that PyTorch did not write; unpack it, or " + saveAgain)
 	}
-	pickled, err := entries["data.pkl"].Open()
+	pickled, err := readEntry(entries["data.pkl"])
 	if err != nil {
 		return nil, fmt.Errorf("%w: %v", errDamaged, err)
 	}
-	defer pickled.Close()
-	state, err := u.load(bufio.NewReader(pickled))
+	state, err := u.load(bufio.NewReader(bytes.NewReader(pickled)))
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +78,16 @@ func (u *unpickler) readZip(file *os.File, size int64) (any, error) {
 		}
 	}
 	return state, nil
+}
+
+// readEntry reads to the end, where the entry's checksum is compared.
+func readEntry(entry *zip.File) ([]byte, error) {
+	r, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(io.LimitReader(r, maxHeaderBytes))
 }
 
 // readLegacy reads the older layout: five pickles in a row, and then each storage after its length.

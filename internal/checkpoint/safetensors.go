@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// maxHeaderBytes is the format's own limit.
+// maxHeaderBytes limits a list of tensors, as safetensors itself does.
 const maxHeaderBytes = 100_000_000
 
 // listSafetensors reads the header: its length in 8 bytes, then JSON that places each tensor in the data after it.

@@ -60,6 +60,9 @@ func (s source) open(ctx context.Context, name string) (*os.File, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
+		if target, notLink := os.Readlink(path); notLink == nil && errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s is a link to %s, which is not there; copy the folder again with the files behind its links (cp -RL)", path, target)
+		}
 		return nil, textfile.CannotRead(path, err)
 	}
 	if startsWith(file, lfsPointer) {

@@ -52,6 +52,9 @@ func (s *Snapshot) head(ctx context.Context, revision, file string, tries int) (
 	if !isCommit(found.commit) || !isPlainPath(found.etag) || strings.Contains(found.etag, "/") || found.size < 0 {
 		return found, unreachable{fmt.Errorf("%s does not answer as a Hugging Face hub does; check HF_ENDPOINT, and any proxy or sign-in page on the way", s.endpoint.Host)}
 	}
+	if isCommit(revision) && found.commit != revision {
+		return found, fmt.Errorf("%s offers commit %s of %s in place of %s; set HF_ENDPOINT to a hub that has it, or name the other commit", s.endpoint.Host, found.commit, s.model.Name, revision)
+	}
 	return found, nil
 }
 

@@ -8,6 +8,8 @@ before each of five steps of training. Needs torch, transformers and tokenizers.
 tokenizers break ties at random, so each run makes other checkpoints, with references to match.
 """
 
+# ruff: noqa: RUF001
+
 import json
 import shutil
 import string
@@ -21,6 +23,7 @@ import transformers
 from huggingface_hub import hf_hub_download
 from tokenizers import Encoding, Tokenizer, models, normalizers, pre_tokenizers, trainers
 from tokenizers.processors import RobertaProcessing, TemplateProcessing
+from transformers import PreTrainedModel
 
 TEXTS = [
     "Book a table",
@@ -38,12 +41,12 @@ SENTENCES = [
     "I want to cancel the order",
     "how much money is in my account?",
     "set an alarm for six",
-    "明天北京的天气怎么样？",  # noqa: RUF001
+    "明天北京的天气怎么样？",
     "我想买一张去上海的票",
     "请播放音乐",
-    "yarın hava nasıl olacak?",  # noqa: RUF001
+    "yarın hava nasıl olacak?",
     "İstanbul için bir bilet almak istiyorum",
-    "güzel bir şarkı çal, öğlen uyandır",  # noqa: RUF001
+    "güzel bir şarkı çal, öğlen uyandır",
     " ".join(string.ascii_lowercase + string.digits),
 ]
 WINDOW = 48
@@ -194,7 +197,7 @@ def aged(state: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     return old
 
 
-def load(name: str, revision: str | None = None) -> Any:
+def load(name: str, revision: str | None = None) -> PreTrainedModel:
     model, report = transformers.AutoModel.from_pretrained(
         name,
         revision=revision,
@@ -204,10 +207,11 @@ def load(name: str, revision: str | None = None) -> Any:
     )
     if missing := [key for key in report["missing_keys"] if "pooler" not in key]:
         sys.exit(f"{name} lacks {missing}")
-    return model.eval()
+    encoder: PreTrainedModel = model.eval()
+    return encoder
 
 
-def encode(model: Any, batch: list[Encoding]) -> tuple[torch.Tensor, torch.Tensor]:
+def encode(model: PreTrainedModel, batch: list[Encoding]) -> tuple[torch.Tensor, torch.Tensor]:
     """Return the last hidden states of a batch that is padded on the right, and its mask."""
 
     def padded(rows: list[list[int]], value: int) -> torch.Tensor:
@@ -223,7 +227,7 @@ def encode(model: Any, batch: list[Encoding]) -> tuple[torch.Tensor, torch.Tenso
     return model(**inputs).last_hidden_state, inputs["attention_mask"].unsqueeze(-1)
 
 
-def train(model: Any, batch: list[Encoding], rate: float) -> dict[str, Any]:
+def train(model: PreTrainedModel, batch: list[Encoding], rate: float) -> dict[str, Any]:
     """Train all but the embedding tables, below a head that stays as it is."""
     generator = torch.Generator().manual_seed(0)
     head = 0.2 * torch.randn(model.config.hidden_size, len(LABELS), generator=generator)
@@ -251,7 +255,7 @@ def train(model: Any, batch: list[Encoding], rate: float) -> dict[str, Any]:
     return {"labels": LABELS, "head": rounded(head), **settings, "losses": losses}
 
 
-def reference(model: Any, tokenizer: Tokenizer, rate: float) -> dict[str, Any]:
+def reference(model: PreTrainedModel, tokenizer: Tokenizer, rate: float) -> dict[str, Any]:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     batch = tokenizer.encode_batch(TEXTS)
@@ -266,7 +270,7 @@ def reference(model: Any, tokenizer: Tokenizer, rate: float) -> dict[str, Any]:
     }
 
 
-def sums(model: Any) -> dict[str, float]:
+def sums(model: PreTrainedModel) -> dict[str, float]:
     """Sum each tensor's values, the nth times sin(n), so that their order counts."""
     return {
         name: round(float(weight.double().flatten() @ waves(weight.numel())), 6)

@@ -18,11 +18,10 @@ def main() -> None:
     tokenizer = load_tokenizer(job)
     texts = random.Random(0).sample(job.texts("train"), CALIBRATION_TEXTS)
     rows = [tokenizer.encode(text).ids for text in texts]
-    model = openvino.convert_model(
-        load(job.fine_tune, "sdpa"),
-        example_input={name: torch.from_numpy(array) for name, array in padded(rows[:8]).items()},
-        input=[(name, [-1, -1]) for name in INPUTS],
-    )
+    example = tuple(map(torch.from_numpy, padded(rows[:8]).values()))
+    any_shape = [dict.fromkeys((0, 1), torch.export.Dim.DYNAMIC) for _ in INPUTS]
+    exported = torch.export.export(load(job.fine_tune, "sdpa"), example, dynamic_shapes=any_shape)
+    model = openvino.convert_model(exported, input=[(name, [-1, -1]) for name in INPUTS])
     calibration = nncf.Dataset([padded([row]) for row in rows])
     model = nncf.quantize(model, calibration, model_type=nncf.ModelType.TRANSFORMER)
     openvino.save_model(model, job.folder / "model.xml")

@@ -1,5 +1,6 @@
 """Serves the quantised fine-tune on one thread, without PyTorch. As a program, it times that."""
 
+import functools
 import json
 import statistics
 import sys
@@ -14,6 +15,7 @@ from peers.kept import Job, batches_by_length, read_job
 from peers.trial import timed
 
 PASSES = 3
+LENGTH_STEP = 8
 INPUTS = ["input_ids", "attention_mask"]
 # An engine takes arrays by the names in INPUTS, and returns the logits.
 Engine = Callable[[dict[str, np.ndarray]], np.ndarray]
@@ -29,10 +31,26 @@ def open_onnxruntime(job: Job) -> Engine:
 
 
 def open_openvino(job: Job) -> Engine:
+    """A change of shape costs OpenVINO as much as a short text, so one text gets a fixed shape."""
+    core = openvino.Core()
     settings = {"PERFORMANCE_HINT": "LATENCY", "INFERENCE_NUM_THREADS": 1}
-    model = openvino.Core().compile_model(job.folder / "model.xml", "CPU", settings)
-    request = model.create_infer_request()
-    return lambda inputs: request.infer(inputs, share_inputs=True, share_outputs=True)[0]
+
+    @functools.cache
+    def compiled(*shape: int) -> Engine:
+        model = core.read_model(job.folder / "model.xml")
+        model.reshape({name: list(shape) for name in INPUTS})
+        request = core.compile_model(model, "CPU", settings).create_infer_request()
+        return lambda inputs: request.infer(inputs, share_inputs=True, share_outputs=True)[0]
+
+    def run(inputs: dict[str, np.ndarray]) -> np.ndarray:
+        texts, tokens = inputs[INPUTS[0]].shape
+        if texts > 1:
+            return compiled(-1, -1)(inputs)
+        padding = np.zeros((1, -tokens % LENGTH_STEP), dtype=np.int64)
+        fixed = {name: np.concatenate((array, padding), axis=1) for name, array in inputs.items()}
+        return compiled(1, tokens + padding.size)(fixed)
+
+    return run
 
 
 # A job's folder is named after its peer.

@@ -11,17 +11,10 @@ import (
 
 // loadKept loads a job's model. With everyText, its cascade sends every text to the encoder.
 func (b *bench) loadKept(j job, everyText bool) (*niyet.Model, error) {
-	return niyet.Load(b.keptPath(j, modelFile))
-}
-
-func parseAll(model *niyet.Model, texts []string) (_ []niyet.Prediction, err error) {
-	predictions := make([]niyet.Prediction, len(texts))
-	for i, text := range texts {
-		if predictions[i], err = model.Parse(text); err != nil {
-			return nil, err
-		}
+	if everyText {
+		return niyet.Load(b.keptPath(j, modelFile), niyet.WithoutCascade())
 	}
-	return predictions, nil
+	return niyet.Load(b.keptPath(j, modelFile))
 }
 
 // trainRecipe runs `niyet train`, and keeps its model and its cost.

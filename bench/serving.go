@@ -105,7 +105,7 @@ func (b *bench) timeServer(ctx context.Context, s server) (f figures, err error)
 	}
 	var predictions []niyet.Prediction
 	f.BatchSeconds, err = perText(func() (err error) {
-		predictions, err = parseAll(model, texts)
+		predictions, err = model.ParseAll(texts)
 		return err
 	})
 	if err != nil || s.everyText {

@@ -1,6 +1,7 @@
 package niyet_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -28,20 +29,26 @@ func TestStoredModelsReplyAsTheyDid(t *testing.T) {
 			replies, err := os.ReadFile(strings.TrimSuffix(path, ".niyet") + ".jsonl")
 			check(t, err)
 			for line := range strings.Lines(string(replies)) {
-				var want, got map[string]any
+				var want map[string]any
 				check(t, json.Unmarshal([]byte(line), &want))
 				var reply any = parse(t, model, want["text"].(string), niyet.Explain())
 				if want["answer"] != nil {
 					reply = ask(t, model, want["text"].(string), niyet.Explain())
 				}
-				encoded, err := json.Marshal(reply)
-				check(t, err)
-				if check(t, json.Unmarshal(encoded, &got)); !holds(got, want) {
-					t.Errorf("%s:\n got %s\nwant %s", path, encoded, line)
+				if got := asJSON(reply); !holds(got, want) {
+					t.Errorf("%s:\n got %v\nwant %v", path, got, want)
 				}
 			}
 		}
 	}
+}
+
+func asJSON(value any) (decoded any) {
+	encoded, err := json.Marshal(value)
+	if err = cmp.Or(err, json.Unmarshal(encoded, &decoded)); err != nil {
+		panic(err)
+	}
+	return decoded
 }
 
 // holds reports whether got has all that want does, rounding aside. It may have new keys.

@@ -18,13 +18,16 @@ type Model struct {
 
 // Load reads a model file. A cut, damaged or newer file is an error that says so.
 // If the model's graph is in Neo4j, Load connects and reads the slots' values anew.
-func Load(path string) (*Model, error) {
+func Load(path string, opts ...LoadOption) (*Model, error) {
 	var stored *answer.Stored
 	loaded, err := pipeline.Load(path, func(r *bundle.Reader) { stored = answer.Read(r) })
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{pipeline: loaded}
+	for _, option := range opts {
+		option.apply(m)
+	}
 	if stored != nil {
 		if m.answerer, err = stored.Connect(context.Background()); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -33,6 +36,13 @@ func Load(path string) (*Model, error) {
 	}
 	return m, nil
 }
+
+// LoadOption changes how a loaded model answers.
+type LoadOption struct{ apply func(*Model) }
+
+// WithoutCascade sends every text of an accurate model through its encoder, which
+// is slower and a little more accurate. Other models stay as they are.
+func WithoutCascade() LoadOption { return LoadOption{func(m *Model) { m.pipeline.OpenCascade() }} }
 
 // Save writes the model to one file. If it fails, an earlier file at path stays whole.
 func (m *Model) Save(path string) error {
@@ -68,6 +78,12 @@ func (m *Model) TrainedOn(text string) bool { return m.pipeline.TrainedOn(text) 
 // between predictions, and must not be changed.
 func (m *Model) Parse(text string, opts ...ParseOption) (Prediction, error) {
 	return m.pipeline.Parse(text, joined(opts).request)
+}
+
+// ParseAll gives what Parse does for each text, and is faster where the model has an encoder. If a
+// text fails, it returns the error with the predictions of the texts before it.
+func (m *Model) ParseAll(texts []string, opts ...ParseOption) ([]Prediction, error) {
+	return m.pipeline.ParseAll(texts, joined(opts).request)
 }
 
 // Ask parses a question and answers it from the graph. A question that cannot be

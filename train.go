@@ -52,6 +52,13 @@ type TrainOptions struct {
 	Recipe string
 	// Set changes settings of the recipe, each as "key=value".
 	Set []string
+	// Encoder is a hub name, a folder or "none", in place of the recipe's.
+	Encoder string
+	// Device is where a network is trained: "cpu", the default, or "cuda" in a build with the tag cuda.
+	Device string
+	// StateFile, if named, keeps a network's progress. A training that was cancelled
+	// or killed resumes from it when it is run again, and removes it when done.
+	StateFile string
 	// Language is a code such as "tr". It is inferred if empty.
 	Language string
 	// Valid is calibrated on, in place of held-out training examples.
@@ -68,7 +75,7 @@ type TrainOptions struct {
 // Train makes a model from data, which it does not change, and from its project's templates
 // and graph if it has one. It stops soon after ctx is cancelled.
 func Train(ctx context.Context, data *Dataset, opts TrainOptions) (*Model, error) {
-	r, err := recipe.Load(opts.Recipe, opts.Set)
+	r, err := recipe.Choose(opts.Recipe, opts.Set, opts.Encoder, opts.Device)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +93,7 @@ func Train(ctx context.Context, data *Dataset, opts TrainOptions) (*Model, error
 	}
 	m.pipeline, err = pipeline.Train(ctx, data, r, pipeline.Options{
 		Language: opts.Language, Valid: opts.Valid, Catalogs: catalogs, Drills: drills,
+		CUDA: opts.Device == "cuda", StateFile: opts.StateFile,
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Warn: opts.Warn,
 	})
 	if err != nil {

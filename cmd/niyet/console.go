@@ -8,6 +8,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/terminal"
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // shownWarnings keeps a file with a fault on every row from burying the result.
@@ -58,6 +59,21 @@ func (c *console) warnAll(problems []niyet.Problem) {
 	for _, problem := range problems {
 		c.warn(problem)
 	}
+}
+
+// warnIfSlow is called before a network runs.
+func (c *console) warnIfSlow() {
+	if !vec.SIMD {
+		c.warn(niyet.Problem{Message: "this niyet was built without GOEXPERIMENT=simd, so networks run many times slower; build it with \"make build\""})
+	}
+}
+
+func (c *console) loadModel(path string) (*niyet.Model, error) {
+	model, err := niyet.Load(path)
+	if err == nil && model.Info().Encoder != "" {
+		c.warnIfSlow()
+	}
+	return model, err
 }
 
 func (c *console) endWarnings() {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/experiment"
 	"github.com/niyet-nlu/niyet/internal/textfile"
@@ -42,7 +41,7 @@ func evalCommand(ui *console) *cobra.Command {
 }
 
 func (e *evaluator) run(args []string) error {
-	model, err := niyet.Load(args[0])
+	model, err := e.loadModel(args[0])
 	if err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ func (l *labeller) intents(data *niyet.Dataset) (intents []llm.Intent, files []s
 	case l.from == "" && names == nil:
 		intents = llm.IntentsOf(data.Examples)
 	case isModel(l.from):
-		model, err := niyet.Load(l.from)
+		model, err := l.loadModel(l.from)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -74,6 +74,12 @@ func (f failure) Unwrap() error { return f.error }
 // misuse is wrong usage that only the command itself can tell.
 type misuse struct{ error }
 
+// resumable is an interruption that left its progress in a file.
+type resumable struct{ file string }
+
+func (resumable) Error() string { return "interrupted" }
+func (resumable) Unwrap() error { return context.Canceled }
+
 func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
 
 // action makes a command's body, whose errors are failures unless they say otherwise.
@@ -90,7 +96,12 @@ func action(run func(args []string) error) func(*cobra.Command, []string) error 
 // explain prints the error and returns the exit status.
 func explain(cmd *cobra.Command, err error) int {
 	if errors.Is(err, context.Canceled) {
-		fmt.Fprintln(os.Stderr, "\nniyet: interrupted; no file was changed")
+		outcome := "no file was changed"
+		if kept, ok := errors.AsType[resumable](err); ok {
+			outcome = "the same command resumes from " + kept.file
+		}
+		terminal.Printf(os.Stderr, "")
+		terminal.Printf(os.Stderr, "niyet: interrupted; %s", outcome)
 		return exitInterrupted
 	}
 	for line := range strings.SplitSeq("niyet: "+strings.TrimSpace(err.Error()), "\n") {

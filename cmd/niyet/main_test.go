@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // TestMain puts this program on the PATH, so that each test runs it as a process of its own.
@@ -24,7 +27,14 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
+			env.Setenv("ENCODERS", filepath.Join(examples, "../internal/checkpoint/testdata/tiny"))
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "simd" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return vec.SIMD, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendBytes},
 	})

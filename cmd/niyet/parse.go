@@ -102,7 +102,7 @@ func (p *parser) run(args []string) error {
 }
 
 func (p *parser) load(path string) (err error) {
-	if p.job.Model, err = niyet.Load(path); err != nil {
+	if p.job.Model, err = p.loadModel(path); err != nil {
 		return err
 	}
 	if p.job.Ask && p.job.Model.Info().Questions == 0 {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const travel = "../../examples/travel/train.yml"
@@ -111,6 +112,27 @@ func TestInterruptedTrainingLeavesTheEarlierModel(t *testing.T) {
 		t.Fatal(warning)
 	}
 	interrupt(t, cmd, model, before)
+}
+
+func TestInterruptedNetworkSaysHowToResume(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "travel.niyet")
+	args := []string{"train", travel, "-o", model, "--recipe", "accurate", "--encoder", "none", "--set", "neural.training.epochs=1000", "--set", "neural.training.patience=1000"}
+	// Nothing tells when the first step is made, so each try waits longer.
+	for wait := 200 * time.Millisecond; ; wait *= 2 {
+		cmd, _, _, stderr := start(t, args...)
+		time.Sleep(wait)
+		cmd.Process.Signal(os.Interrupt)
+		message := string(must(io.ReadAll(stderr)))
+		if cmd.Wait() == nil {
+			t.Fatal("the training ended before it could be interrupted")
+		}
+		if strings.Contains(message, "the same command resumes from "+model+".partial") {
+			break
+		}
+	}
+	_, _, _, stderr := start(t, args...)
+	for !strings.Contains(must(stderr.ReadString('\n')), "resuming the interrupted training") {
+	}
 }
 
 func TestInterruptedParseLeavesTheEarlierOutput(t *testing.T) {

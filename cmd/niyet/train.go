@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -27,9 +29,10 @@ func trainCommand(ui *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train DATA... -o MODEL",
 		Short: "Train a model on labelled examples, or on a graph and its questions",
-		Long:  "Train a model on labelled examples. DATA is a file, a folder, a Rasa project, or a\nniyet.yaml with a graph and its questions. An earlier MODEL is replaced only once the\nnew one is whole.",
+		Long:  "Train a model on labelled examples. DATA is a file, a folder, a Rasa project, or a\nniyet.yaml with a graph and its questions. An earlier MODEL is replaced only once the\nnew one is whole. A network's training keeps its progress in MODEL.partial: after an\ninterruption, the same command resumes it.",
 		Example: `  niyet train data/nlu.yml -o bot.niyet
   niyet train tickets.xlsx --text-column Subject --intent-column Queue -o tickets.niyet
+  niyet train data/nlu.yml --recipe accurate -o bot.niyet
   niyet train offices/niyet.yaml -o offices.niyet
   niyet train data/ --set fallback=off -o bot.niyet`,
 		Args: needs("DATA"),
@@ -40,6 +43,8 @@ func trainCommand(ui *console) *cobra.Command {
 	flags.StringVarP(&t.output, "output", "o", "", "the model `file` to write")
 	flags.StringVar(&t.opts.Recipe, "recipe", recipe.Default, "a built-in recipe's `name`, or a recipe file")
 	setFlag(cmd, &t.opts.Set)
+	flags.StringVar(&t.opts.Encoder, "encoder", "", "a pretrained encoder's hub `name` or folder, or none (default: the recipe's)")
+	flags.StringVar(&t.opts.Device, "device", "cpu", "the `device` that trains a network: cpu or cuda")
 	flags.StringVar(&t.opts.Language, "language", "", "a language `code` such as tr (default: inferred)")
 	flags.StringArrayVar(&t.valid, "valid", nil, "`data` to calibrate on (default: held-out examples)")
 	seedFlag(cmd, &t.opts.Seed)
@@ -54,7 +59,8 @@ func (t *trainer) run(paths []string) error {
 	if t.output == "" {
 		return misusef("missing -o MODEL; name the file to write, such as -o model.niyet")
 	}
-	if _, err := recipe.Load(t.opts.Recipe, t.opts.Set); err != nil {
+	r, err := recipe.Choose(t.opts.Recipe, t.opts.Set, t.opts.Encoder, t.opts.Device)
+	if err != nil {
 		return err
 	}
 	data, err := t.read(paths, t.data)
@@ -80,12 +86,19 @@ func (t *trainer) run(paths []string) error {
 	ctx, stop := interruptible()
 	defer stop()
 	t.opts.Progress, t.opts.Warn = t.progress.Update, t.warn
+	if r.HasNetwork() {
+		t.warnIfSlow()
+		t.opts.StateFile = t.output + ".partial"
+	}
 	model, err := niyet.Train(ctx, data, t.opts)
-	if err != nil {
+	if _, absent := os.Stat(t.opts.StateFile); absent == nil && errors.Is(err, context.Canceled) {
+		return resumable{t.opts.StateFile}
+	} else if err != nil {
 		return err
 	}
 	defer model.Close()
-	if err := ctx.Err(); err != nil {
+	// A network's progress is gone by now, so its model is saved even so.
+	if err := ctx.Err(); err != nil && !r.HasNetwork() {
 		return err
 	}
 	if err := model.Save(t.output); err != nil {
@@ -109,6 +122,12 @@ type trained struct {
 func (t *trainer) print(model trained) {
 	var rows terminal.Table
 	rows.Add("Recipe", model.Recipe)
+	if model.Encoder != "" {
+		rows.Add("Encoder", model.Encoder)
+	}
+	if model.Encoder != "" && model.EncoderShare < 1 {
+		rows.Add("Cascade", terminal.Percent(model.EncoderShare)+" of held-out texts reach the encoder")
+	}
 	rows.Add("Language", model.Language)
 	rows.Add("Examples", fmt.Sprint(model.Examples))
 	rows.Add("Intents", counted(model.Intents))

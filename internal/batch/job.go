@@ -38,25 +38,48 @@ type Reply struct {
 // Failure is Err with the item's place.
 func (i *Item) Failure() error { return i.Source.Problemf("%v", i.Err) }
 
-// replier returns the function that parses or answers each item of one run.
-func (j Job) replier(ctx context.Context) func(*Item) Reply {
+// replier returns the function that parses or answers each chunk of one run.
+func (j Job) replier(ctx context.Context) func([]Item) []Reply {
 	options := j.Options
-	return func(item *Item) Reply {
-		reply := Reply{Item: item}
-		switch {
-		case item.Err != nil:
-		case !j.Ask:
-			reply.Prediction, item.Err = j.Model.Parse(item.Text, options...)
-		default:
+	return func(chunk []Item) []Reply {
+		replies := make([]Reply, len(chunk))
+		readable := make([]*Reply, 0, len(chunk))
+		for i := range chunk {
+			if replies[i].Item = &chunk[i]; chunk[i].Err == nil {
+				readable = append(readable, &replies[i])
+			}
+		}
+		if !j.Ask {
+			j.parse(readable)
+			return replies
+		}
+		for _, reply := range readable {
 			var asked niyet.Reply
-			if asked, item.Err = j.Model.Ask(ctx, item.Text, options...); item.Err == nil {
+			if asked, reply.Err = j.Model.Ask(ctx, reply.Text, options...); reply.Err == nil {
 				reply.Prediction, reply.Answer = asked.Prediction, &asked.Answer
 			}
-			if j.FollowUp && strings.TrimSpace(item.Text) != "" {
+			if j.FollowUp && strings.TrimSpace(reply.Text) != "" {
 				options = append(slices.Clip(j.Options), niyet.After(asked))
 			}
 		}
-		return reply
+		return replies
+	}
+}
+
+// parse goes on after a text that fails.
+func (j Job) parse(replies []*Reply) {
+	texts := make([]string, len(replies))
+	for i, reply := range replies {
+		texts[i] = reply.Text
+	}
+	for done := 0; done < len(texts); done++ {
+		predictions, err := j.Model.ParseAll(texts[done:], j.Options...)
+		for i := range predictions {
+			replies[done+i].Prediction = predictions[i]
+		}
+		if done += len(predictions); err != nil {
+			replies[done].Err = err
+		}
 	}
 }
 
@@ -73,15 +96,7 @@ func (j Job) workers() int {
 
 // Each calls visit with the reply to every item, in order and on the caller's goroutine.
 func (j Job) Each(ctx context.Context, source Source, visit func(*Reply) error) error {
-	replyTo := j.replier(ctx)
-	parseAll := func(chunk []Item) []Reply {
-		replies := make([]Reply, len(chunk))
-		for i := range chunk {
-			replies[i] = replyTo(&chunk[i])
-		}
-		return replies
-	}
-	return inOrder(ctx, j.workers(), source, parseAll, func(replies []Reply) error {
+	return inOrder(ctx, j.workers(), source, j.replier(ctx), func(replies []Reply) error {
 		for i := range replies {
 			if err := visit(&replies[i]); err != nil {
 				return err

@@ -54,9 +54,9 @@ func (j Job) WriteJSON(ctx context.Context, source Source, w io.Writer, origin b
 	encode := func(chunk []Item) encoded {
 		e := encoders.Get().(*encoder)
 		*e = encoder{buf: e.buf[:0]}
-		for i := range chunk {
-			reply := replyTo(&chunk[i])
-			e.reply(&reply, origin)
+		replies := replyTo(chunk)
+		for i := range replies {
+			e.reply(&replies[i], origin)
 		}
 		return encoded{e, chunk}
 	}

@@ -5,6 +5,7 @@ package bundle
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -17,8 +18,8 @@ import (
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 )
 
-// Version is the format that this build writes, and the newest that it reads.
-const Version = 1
+// Version is the format that this build writes, and the newest that it reads. Version 2 added networks.
+const Version = 2
 
 const manifestName = "manifest.json"
 
@@ -30,7 +31,7 @@ type manifest struct {
 
 // Number is the element of an array member, stored little-endian.
 type Number interface {
-	uint8 | uint32 | uint64 | float32
+	int8 | uint8 | uint32 | uint64 | float32
 }
 
 // Writer adds members to a model file. It keeps its first error for Write to return.
@@ -63,6 +64,9 @@ func (w *Writer) add(name string, fill func(io.Writer) error) {
 	}
 	w.err = err
 }
+
+// Fail records err, unless it is nil or another came first.
+func (w *Writer) Fail(err error) { w.err = cmp.Or(w.err, err) }
 
 // JSON adds a member that holds value.
 func (w *Writer) JSON(name string, value any) {
@@ -135,11 +139,10 @@ func Resembles(file io.Reader) bool {
 }
 
 // Fail records err, unless it is nil or another came first.
-func (r *Reader) Fail(err error) {
-	if r.err == nil {
-		r.err = err
-	}
-}
+func (r *Reader) Fail(err error) { r.err = cmp.Or(r.err, err) }
+
+// Failed reports whether anything has gone wrong, after which what was read must not be used.
+func (r *Reader) Failed() bool { return r.err != nil }
 
 // Require records that the named part is damaged unless ok. It reports whether all is still well.
 func (r *Reader) Require(ok bool, name string) bool {

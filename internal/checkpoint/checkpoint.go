@@ -19,7 +19,7 @@ type Checkpoint struct {
 	Config    Config
 	Tokenizer *subword.Tokenizer
 
-	// Weights holds these, with the matrix of a dense layer as [in, out]:
+	// Weights holds these, with the matrix of a dense layer as [out, in]:
 	//
 	//	words                                 [pieces, EmbeddingWidth]
 	//	positions                             [Window, EmbeddingWidth]; row 0 is the first token's; not in XLNet

@@ -141,9 +141,9 @@ func TestWeightsAreThoseThatPyTorchReads(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for family, shapes := range map[string]map[string][]int{
-		"bert":       {"positions": {48, 32}, "types": {2, 32}, "layer.1.expand.weight": {32, 64}, "layer.1.shrink.weight": {64, 32}, "projection.weight": nil},
+		"bert":       {"positions": {48, 32}, "types": {2, 32}, "layer.1.expand.weight": {64, 32}, "layer.1.shrink.weight": {32, 64}, "projection.weight": nil},
 		"distilbert": {"types": nil, "embedding_norm.gain": {32}},
-		"albert":     {"positions": {48, 16}, "projection.weight": {16, 32}, "layer.0.query.bias": {32}, "layer.1.query.bias": nil},
+		"albert":     {"positions": {48, 16}, "projection.weight": {32, 16}, "layer.0.query.bias": {32}, "layer.1.query.bias": nil},
 		"roberta":    {"positions": {48, 32}, "types": {1, 32}},
 		"mpnet":      {"positions": {48, 32}, "types": nil, "relative_bias": {32, 2}},
 		"xlnet":      {"positions": nil, "layer.0.query.bias": nil, "layer.0.relative.weight": {32, 32}, "layer.0.content_bias": {32}, "layer.0.segments": {2, 32}},

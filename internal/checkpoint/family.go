@@ -1,6 +1,9 @@
 package checkpoint
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // family is an architecture: how its config.json is read, and what it calls each of our modules.
 type family struct {
@@ -120,7 +123,7 @@ func (l *partList) norm(ours, theirs string, width int) {
 
 func (l *partList) dense(ours, theirs string, in, out int) {
 	if theirs != "" {
-		l.add(part{ours: ours + ".weight", theirs: theirs + ".weight", shape: []int{out, in}, transposed: true})
+		l.add(part{ours: ours + ".weight", theirs: theirs + ".weight", shape: []int{out, in}})
 		l.add(part{ours: ours + ".bias", theirs: theirs + ".bias", shape: []int{out}})
 	}
 }
@@ -131,7 +134,7 @@ func (l *partList) relativeAttention(module string, c Config) {
 	}
 	add := func(ours, theirs string, rows ...int) {
 		shape := append(rows, c.Heads, c.Width/c.Heads)
-		l.add(part{ours: ours, theirs: module + "." + theirs, shape: shape, perHead: true, transposed: theirs == "o"})
+		l.add(part{ours: ours, theirs: module + "." + theirs, shape: shape, perHead: true, transposed: strings.HasSuffix(ours, ".weight") && theirs != "o"})
 	}
 	add("query.weight", "q", c.Width)
 	add("key.weight", "k", c.Width)

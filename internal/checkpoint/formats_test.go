@@ -105,17 +105,3 @@ func TestHalves(t *testing.T) {
 		}
 	}
 }
-
-func TestTransposeOfUnevenBlocks(t *testing.T) {
-	const rows, columns = 19, 3
-	from, to := make([]float32, rows*columns), make([]float32, rows*columns)
-	for i := range from {
-		from[i] = float32(i)
-	}
-	transpose(to, from, rows, columns)
-	for i, got := range to {
-		if want := from[i%rows*columns+i/rows]; got != want {
-			t.Fatalf("value %d is %v, want %v", i, got, want)
-		}
-	}
-}

@@ -88,8 +88,8 @@ func (r *reader) convert(s stored, p part) (Tensor, error) {
 			copy(r.scratch[:len(values)], values)
 		}
 		if p.transposed {
-			transpose(values, r.scratch[:len(values)], shape[0], shape[1])
 			slices.Reverse(shape)
+			gather(values, r.scratch[:len(values)], shape, []int{1, shape[0]})
 		}
 	}
 	values = values[p.skippedRows*(len(values)/shape[0]):]
@@ -158,19 +158,5 @@ func gather(to, from []float32, shape, strides []int) {
 	step := len(to) / shape[0]
 	for i := range shape[0] {
 		gather(to[i*step:][:step], from[i*strides[0]:], shape[1:], strides[1:])
-	}
-}
-
-// transpose takes a few rows at a time, so that both matrices are passed through by whole cache lines.
-func transpose(to, from []float32, rows, columns int) {
-	const block = 16
-	for first := 0; first < rows; first += block {
-		for column := range columns {
-			out, at := to[column*rows+first:][:min(block, rows-first)], first*columns+column
-			for i := range out {
-				out[i] = from[at]
-				at += columns
-			}
-		}
 	}
 }

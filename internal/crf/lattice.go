@@ -131,6 +131,18 @@ func (l *Lattice) MoveChance(from, to *State) float32 {
 	return from.forward * l.moves.from(from.Tag)[to.Tag] * to.emission * to.backward
 }
 
+// LogChance is the log probability of a path, which must have been kept.
+func (l *Lattice) LogChance(path []int32) (sum float64) {
+	last := int32(l.moves.tags)
+	for t, tag := range path {
+		states := l.At(t)
+		state := states[slices.IndexFunc(states, func(s State) bool { return s.Tag == tag })]
+		sum += math.Log(float64(state.emission) * float64(l.moves.from(last)[tag]))
+		last = tag
+	}
+	return sum
+}
+
 // Best returns the likeliest path, valid until the next Run.
 func (l *Lattice) Best() []State {
 	n := len(l.starts) - 2

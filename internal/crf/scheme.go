@@ -2,7 +2,11 @@
 // legal moves, and inference.
 package crf
 
-import "github.com/niyet-nlu/niyet/internal/nlu"
+import (
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
 
 // Scheme says what a chain's tags mean.
 type Scheme struct {
@@ -39,6 +43,24 @@ func Encode(spans []nlu.Span, n int) []int32 {
 		for i := span.From + 1; i < span.To; i++ {
 			tags[i] = beginTag(span.Label) + 1
 		}
+	}
+	return tags
+}
+
+// TagsOf returns the tags of a path.
+func TagsOf(path []State) []int32 {
+	tags := make([]int32, len(path))
+	for i, state := range path {
+		tags[i] = state.Tag
+	}
+	return tags
+}
+
+// Excerpt returns a stretch of a legal path as a legal path: a span that it cuts begins with it.
+func Excerpt(tags []int32, from, to int) []int32 {
+	tags = slices.Clone(tags[from:to])
+	if len(tags) > 0 && continues(tags[0]) {
+		tags[0]--
 	}
 	return tags
 }

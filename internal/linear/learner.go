@@ -49,7 +49,8 @@ func (s *Settings) Validate() error {
 	return nil
 }
 
-type learner struct {
+// Learner implements nlu.Learner.
+type Learner struct {
 	classifier *classifier // nil without classes
 	tagger     *chain      // nil without entity types
 	phrases    *rows
@@ -60,7 +61,7 @@ func (s *Settings) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, er
 	if len(lesson.Classes) > MaxClasses {
 		return nil, fmt.Errorf("the data has %d intents, and the limit is %d; check that the intent column is the right one", len(lesson.Classes), MaxClasses)
 	}
-	l := &learner{}
+	l := &Learner{}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(lesson.Threads)
 	if len(lesson.Classes) > 0 {
@@ -102,21 +103,19 @@ func fitTagger(ctx context.Context, lesson *nlu.Lesson, phrases *rows, settings 
 	return trainer.fit(ctx, settings, lesson.Seed, func(done, total int) { lesson.Progress("learning entities", done, total) })
 }
 
-func (l *learner) Score(in *nlu.Input, evidence []float32) { l.classifier.score(in, evidence) }
+func (l *Learner) Score(in *nlu.Input, evidence []float32) { l.classifier.score(in, evidence) }
 
-func (l *learner) Weigh(in *nlu.Input, class int, weights []float32) {
+func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
 	l.classifier.weigh(in, class, weights)
 }
 
-func (l *learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
+func (l *Learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	if l.tagger == nil || len(in.Tokens) == 0 {
 		return spans
 	}
 	s := chainScratches.Get().(*chainScratch)
 	defer chainScratches.Put(s)
-	s.attributes = appendTokenAttributes(s.attributes[:0], in, class)
-	s.attributes = appendPhraseAttributes(s.attributes, l.phrases, in.Tokens, nil)
-	l.tagger.score(s, len(in.Tokens))
+	l.scoreTags(s, in, class)
 	first := len(spans)
 	spans = crf.AppendSpans(spans, l.tagger.decode(s))
 	for i := first; i < len(spans); i++ {
@@ -125,9 +124,26 @@ func (l *learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	return spans
 }
 
+func (l *Learner) scoreTags(s *chainScratch, in *nlu.Input, class int) {
+	s.attributes = appendTokenAttributes(s.attributes[:0], in, class)
+	s.attributes = appendPhraseAttributes(s.attributes, l.phrases, in.Tokens, nil)
+	l.tagger.score(s, len(in.Tokens))
+}
+
+// AppendEmissions appends what Tag decodes, laid out [token][tag].
+func (l *Learner) AppendEmissions(emissions []float32, in *nlu.Input, class int) []float32 {
+	s := chainScratches.Get().(*chainScratch)
+	defer chainScratches.Put(s)
+	l.scoreTags(s, in, class)
+	return append(emissions, s.emissions.inner()...)
+}
+
+// Moves returns the tagger's scores of moves, as crf.NewMoves takes them.
+func (l *Learner) Moves() []float32 { return l.tagger.moveScores }
+
 const classifierName, taggerName, phrasesName = "linear/intent", "linear/entities", "linear/phrases"
 
-func (l *learner) Save(w *bundle.Writer) {
+func (l *Learner) Save(w *bundle.Writer) {
 	if l.classifier != nil {
 		l.classifier.rows.save(w, classifierName)
 		w.JSON(classifierName+".json", l.classifier)
@@ -140,7 +156,7 @@ func (l *learner) Save(w *bundle.Writer) {
 
 // Load implements nlu.Method.
 func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
-	l := &learner{}
+	l := &Learner{}
 	if classes > 0 {
 		l.classifier = &classifier{rows: loadRows(r, classifierName)}
 		r.JSON(classifierName+".json", l.classifier)

@@ -18,7 +18,7 @@ func collectPhrases(lesson *nlu.Lesson) *rows {
 	var numbers index
 	var counts [][]float32
 	for i, item := range lesson.Items {
-		if len(item.Spans) == 0 {
+		if len(item.Spans) == 0 || item.Fold == nlu.Always {
 			continue
 		}
 		lesson.Read(i, &in)

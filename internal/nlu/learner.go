@@ -1,7 +1,9 @@
 package nlu
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -22,6 +24,16 @@ type Input struct {
 	Matches []Span
 	// Masks are the matches whose words say nothing about the class beyond their Label. They are in order, and do not overlap.
 	Masks []Span
+	// Memo is the learner's, for costly work that its methods share.
+	Memo any
+	// Failure is set by a learner that could not do its work.
+	Failure error
+}
+
+// Reset makes in hold another text.
+func (in *Input) Reset(s string) {
+	in.Doc.Reset(s)
+	in.Memo, in.Failure = nil, nil
 }
 
 // Learner is a trained model of classes, of entity spans, or of both. It is safe for concurrent use.
@@ -34,6 +46,33 @@ type Learner interface {
 	// Tag appends the entity spans, in order. class is the text's, or -1.
 	Tag(in *Input, class int, spans []Span) []Span
 	Save(w *bundle.Writer)
+}
+
+// Heavy is a Learner with a neural network.
+type Heavy interface {
+	Learner
+	// Prepare runs the network on many texts at once, which is faster. It changes no result.
+	Prepare(inputs []*Input)
+	Describe() NetworkInfo
+}
+
+// NetworkInfo describes a model's neural network. It is empty if there is none.
+type NetworkInfo struct {
+	// Encoder is a hub name with its commit, a folder's name, or "none" for word embeddings alone.
+	Encoder string `json:"encoder,omitempty"`
+	// EncoderShare is the share of held-out texts that the cascade sent on to the network.
+	EncoderShare float64 `json:"encoder_share,omitempty"`
+	Curve        []Epoch `json:"curve,omitempty"`
+}
+
+// Epoch is one pass of training. The held-out figures are absent once those examples are learned too.
+type Epoch struct {
+	// Loss is the mean over the Examples that the pass took.
+	Loss     float64 `json:"loss"`
+	Examples int     `json:"examples"`
+	// HeldOutAccuracy counts a text as right if its intent and all its tags are.
+	HeldOutLoss     *float64 `json:"held_out_loss,omitempty"`
+	HeldOutAccuracy *float64 `json:"held_out_accuracy,omitempty"`
 }
 
 // Method is one way to make a Learner, with its settings.
@@ -63,6 +102,13 @@ type Lesson struct {
 	// Folds is the number of folds to hold out, one after the other.
 	Folds int
 
+	Language string
+	// CUDA trains a network on the GPU.
+	CUDA bool
+	// StateFile, if named, keeps a network's progress, so that training can resume.
+	StateFile string
+	Warn      func(Problem)
+
 	Seed     uint64
 	Threads  int
 	Progress func(stage string, done, total int)
@@ -77,6 +123,36 @@ type Item struct {
 	// HeldOut has room for every class if the item is calibrated on. It
 	// receives the evidence from a model that has not seen the item.
 	HeldOut []float32
+}
+
+// IsHeldOut reports whether the item is left out of the first fold's training.
+func (item *Item) IsHeldOut() bool { return item.Fold == 0 || item.Fold == Always }
+
+// EachHeldOut visits the first fold's items, read as a text to parse is, and prepared for a learner.
+func (l *Lesson) EachHeldOut(ctx context.Context, learner Heavy, visit func(in *Input, item *Item)) error {
+	var heldOut []int
+	for i := range l.Items {
+		if l.Items[i].IsHeldOut() && (l.Items[i].HeldOut != nil || l.Items[i].Class < 0) {
+			heldOut = append(heldOut, i)
+		}
+	}
+	for chunk := range slices.Chunk(heldOut, 256) {
+		inputs := make([]*Input, len(chunk))
+		for j, i := range chunk {
+			inputs[j] = &Input{}
+			l.Read(i, inputs[j])
+		}
+		learner.Prepare(inputs)
+		for j, i := range chunk {
+			if l.Templated {
+				l.Mask(i, inputs[j])
+			}
+			if visit(inputs[j], &l.Items[i]); inputs[j].Failure != nil || ctx.Err() != nil {
+				return cmp.Or(ctx.Err(), inputs[j].Failure)
+			}
+		}
+	}
+	return nil
 }
 
 const (

@@ -74,8 +74,8 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 func (c *course) add(doc *text.Doc, example *nlu.Example, item nlu.Item, warn func(nlu.Problem)) {
 	if len(c.types) > 0 {
 		var annotations []*nlu.Entity
-		if item.Fold != nlu.Always {
-			item.Spans, annotations = alignEntities(doc, example, c.typeNumbers, warn)
+		if item.Spans, annotations = alignEntities(doc, example, c.typeNumbers, warn); item.Fold == nlu.Always {
+			annotations = nil // roles and groups are not learned from validation data
 		}
 		c.annotations = append(c.annotations, annotations)
 	}
@@ -113,13 +113,19 @@ func (c *course) addValidation(opts Options) error {
 		return nil
 	}
 	warned := map[class]bool{}
+	var doc text.Doc
 	for i := range opts.Valid.Examples {
 		example := &opts.Valid.Examples[i]
 		if err := checkExample(example); err != nil {
 			return exampleProblem(example, i, err)
 		}
-		if number, ok := c.classNumbers[classOf(example)]; ok {
-			c.add(nil, example, nlu.Item{Class: number, Fold: nlu.Always}, opts.Warn)
+		number, ok := c.classNumbers[classOf(example)]
+		if len(c.classes) == 0 && len(c.types) > 0 {
+			number, ok = -1, true
+		}
+		if ok {
+			doc.Reset(example.Text)
+			c.add(&doc, example, nlu.Item{Class: number, Fold: nlu.Always}, func(nlu.Problem) {})
 		} else if example.Intent != "" && !warned[classOf(example)] {
 			warned[classOf(example)] = true
 			opts.Warn(example.Source.Problemf("the training data has no intent %q, so its validation examples are not used", example.Label()))
@@ -175,6 +181,10 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 	}
 	all := make([]candidate, 0, len(example.Entities))
 	for i, e := range example.Entities {
+		label, learned := typeNumbers[e.Type]
+		if !learned {
+			continue // validation data can have other types
+		}
 		from, to := doc.Cover(e.Start, e.End)
 		if from == to {
 			warn(example.Source.Problemf("the entity %s at %d to %d holds only spaces, so it is skipped", e.Type, e.Start, e.End))
@@ -183,7 +193,7 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 		if int(doc.Tokens[from].Start) < e.Start || int(doc.Tokens[to-1].End) > e.End {
 			warn(example.Source.Problemf("the entity %s at %d to %d cuts a word, so it is learned as %q", e.Type, e.Start, e.End, doc.Slice(from, to)))
 		}
-		all = append(all, candidate{Span: nlu.Span{From: from, To: to, Label: typeNumbers[e.Type], Confidence: 1}, origin: i})
+		all = append(all, candidate{Span: nlu.Span{From: from, To: to, Label: label, Confidence: 1}, origin: i})
 	}
 	count := len(all)
 	kept := longestFirst(all, make([]bool, len(doc.Tokens)))
@@ -205,6 +215,7 @@ func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesso
 		Classes: names, OffTopic: slices.Index(c.classes, class{Intent: nlu.FallbackIntent}),
 		Types: len(c.types), Items: c.items, Folds: folds,
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
+		Warn: opts.Warn, CUDA: opts.CUDA, StateFile: opts.StateFile,
 		Read: func(i int, in *nlu.Input) {
 			in.Reset(c.examples[i].Text)
 			if c.readError.Load() != nil {

@@ -15,22 +15,28 @@ const (
 	enoughHeldOut = 250
 	// Large ones cut more parts, so as to hold out about mostHeldOut.
 	mostHeldOut = 5000
+	// A network is too costly to train once a fold. It holds out one part, of at least this many where there are enough.
+	networkHeldOut = 1000
 )
 
 // holdOut chooses the items that calibration is measured on, and returns the
 // number of folds. Every class gives its share, and copies of a text stay
 // together, as do the examples of a family.
-func (c *course) holdOut(seed uint64) (folds int) {
+func (c *course) holdOut(seed uint64, hasNetwork bool) (folds int) {
 	n := len(c.keys)
 	if len(c.items) > n {
 		folds = 1
+	} else if hasNetwork {
+		groups, count := c.groups()
+		folds = 1
+		c.assignFolds(groups, seed, folds, max(parts, count/networkHeldOut), true)
 	} else if len(c.classes) > 0 {
 		groups, count := c.groups()
 		folds = min(parts, (enoughHeldOut*parts+count-1)/count)
-		c.assignFolds(groups, seed, folds, max(parts, count/mostHeldOut))
+		c.assignFolds(groups, seed, folds, max(parts, count/mostHeldOut), false)
 	}
 	for i := range c.items {
-		if c.items[i].Fold != nlu.Never {
+		if c.items[i].Fold != nlu.Never && c.items[i].Class >= 0 {
 			c.items[i].HeldOut = make([]float32, len(c.classes))
 		}
 	}
@@ -55,15 +61,16 @@ func (c *course) groups() (keys []uint64, count int) {
 	return keys, count
 }
 
-func (c *course) assignFolds(groups []uint64, seed uint64, folds, parts int) {
+// assignFolds can also deal out the items that have no class, whose tags are then checked.
+func (c *course) assignFolds(groups []uint64, seed uint64, folds, parts int, classless bool) {
 	type member struct {
 		order uint64
 		item  int
 	}
-	members := make([][]member, len(c.classes))
+	members := make([][]member, 1+len(c.classes))
 	for i, key := range groups {
-		if class := c.items[i].Class; class >= 0 {
-			members[class] = append(members[class], member{text.Chain(seed, key), i})
+		if class := c.items[i].Class; class >= 0 || classless {
+			members[1+class] = append(members[1+class], member{text.Chain(seed, key), i})
 		}
 	}
 	turn := 0

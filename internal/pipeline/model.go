@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/cascade"
 	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/recipe"
@@ -51,6 +52,7 @@ type Info struct {
 	// right by a model that had not seen them.
 	HeldOutAccuracy float64 `json:"held_out_accuracy"`
 	HeldOut         int     `json:"held_out"`
+	nlu.NetworkInfo
 }
 
 // Info describes the model.
@@ -62,7 +64,17 @@ func (m *Model) Info() Info {
 	}
 	info.Intents = slices.DeleteFunc(info.Intents, func(name string) bool { return name == nlu.FallbackIntent })
 	slices.Sort(info.Entities)
+	if heavy, ok := m.learner.(nlu.Heavy); ok {
+		info.NetworkInfo = heavy.Describe()
+	}
 	return info
+}
+
+// OpenCascade sends every text to the network, if the model has a cascade. It must be called before the model is shared.
+func (m *Model) OpenCascade() {
+	if learner, ok := m.learner.(*cascade.Learner); ok {
+		learner.Open()
+	}
 }
 
 // TrainedOn reports whether the training data held this text, case and spacing aside.

@@ -35,16 +35,64 @@ func resized[T any](values []T, n int) []T { return slices.Grow(values[:0], n)[:
 
 // Parse finds the intent and the entities of a text.
 func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error) {
-	if err := checkText(utterance); err != nil {
-		return nlu.Prediction{}, err
-	}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.in.Reset(utterance)
-	if err := m.rules.Match(&s.in, &s.reading); err != nil {
+	if err := m.read(s, utterance); err != nil {
 		return nlu.Prediction{}, err
 	}
-	p := nlu.Prediction{Text: utterance, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
+	return m.predict(s, request)
+}
+
+// A network takes texts in groups of up to this many texts or bytes, among which it finds those of one length.
+const groupTexts, groupBytes = 1024, 1 << 17
+
+// ParseAll is Parse for each text. It stops at the first that fails, and returns the predictions before it.
+func (m *Model) ParseAll(texts []string, request Request) ([]nlu.Prediction, error) {
+	predictions := make([]nlu.Prediction, 0, len(texts))
+	heavy, isHeavy := m.learner.(nlu.Heavy)
+	var group []*scratch
+	var inputs []*nlu.Input
+	for len(predictions) < len(texts) {
+		var unread error
+		group, inputs = group[:0], inputs[:0]
+		bytes := 0
+		for _, utterance := range texts[len(predictions):] {
+			s := scratches.Get().(*scratch)
+			if unread = m.read(s, utterance); unread != nil {
+				break
+			}
+			group, inputs, bytes = append(group, s), append(inputs, &s.in), bytes+len(utterance)
+			if !isHeavy || len(group) == groupTexts || bytes >= groupBytes {
+				break
+			}
+		}
+		if isHeavy {
+			heavy.Prepare(inputs)
+		}
+		for _, s := range group {
+			p, err := m.predict(s, request)
+			if scratches.Put(s); err != nil {
+				return predictions, err
+			}
+			predictions = append(predictions, p)
+		}
+		if unread != nil {
+			return predictions, unread
+		}
+	}
+	return predictions, nil
+}
+
+func (m *Model) read(s *scratch, utterance string) error {
+	if err := checkText(utterance); err != nil {
+		return err
+	}
+	s.in.Reset(utterance)
+	return m.rules.Match(&s.in, &s.reading)
+}
+
+func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
+	p := nlu.Prediction{Text: s.in.Text, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
 	for i := range s.in.Tokens {
 		p.Tokens[i] = [2]int{int(s.in.Tokens[i].Start), int(s.in.Tokens[i].End)}
 	}
@@ -64,6 +112,9 @@ func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error)
 		s.in.Matches, s.matches = s.matches, s.in.Matches
 	} else {
 		s.spans = m.learner.Tag(&s.in, class, s.spans[:0])
+	}
+	if s.in.Failure != nil {
+		return nlu.Prediction{}, s.in.Failure
 	}
 	if request.Inspect != nil {
 		request.Inspect(&s.in.Doc, &s.reading, s.spans)

@@ -26,11 +26,14 @@ type Options struct {
 	// Catalogs hold the values of a graph.
 	Catalogs []nlu.Catalog
 	// Drills are made-up examples, which are learned from and not counted.
-	Drills   []nlu.Example
-	Seed     uint64
-	Threads  int
-	Progress func(stage string, done, total int)
-	Warn     func(nlu.Problem)
+	Drills []nlu.Example
+	// CUDA and StateFile are those of nlu.Lesson.
+	CUDA      bool
+	StateFile string
+	Seed      uint64
+	Threads   int
+	Progress  func(stage string, done, total int)
+	Warn      func(nlu.Problem)
 }
 
 // complete fills in the defaults, and lets the callbacks run one at a time.
@@ -86,7 +89,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	}
 	m.intents = newIntentTable(m.Classes)
 
-	folds := course.holdOut(opts.Seed)
+	folds := course.holdOut(opts.Seed, r.HasNetwork())
 	if r.Augment == recipe.On || r.Augment == recipe.Auto && m.Templated {
 		augmenter, err := augment.New(r.Noise, m.Language, data)
 		if err != nil {
@@ -99,6 +102,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	}
 	course.drill(opts.Drills)
 	lesson := course.lesson(m.rules, folds, opts)
+	lesson.Language = m.Language
 	if lesson.Templated = m.Templated; m.Templated {
 		lesson.Mask = func(i int, in *nlu.Input) { maskNames(in, lesson.Items[i].Spans, m.rules, m.Types) }
 	}

@@ -1,5 +1,8 @@
 description: Sparse features, a linear classifier and a CRF. Trains in a second, with nothing to download.
 
+# linear, neural, or both of them. "niyet recipe accurate" prints the neural settings.
+learner: linear
+
 # Whether an unknown text gets nlu_fallback: on, off, or auto, which is on for
 # short texts and off for whole documents.
 fallback: auto

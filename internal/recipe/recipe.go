@@ -8,16 +8,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/augment"
+	"github.com/niyet-nlu/niyet/internal/cascade"
 	"github.com/niyet-nlu/niyet/internal/linear"
+	"github.com/niyet-nlu/niyet/internal/neural"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"go.yaml.in/yaml/v4"
 )
 
-// Default is the recipe used when none is named. Other recipes take from it what they leave out.
-const Default = "fast"
+// Default is the recipe used when none is named. Other recipes take what they leave out from it, or from neuralDefault.
+const Default, neuralDefault = "fast", "accurate"
 
 // ErrSetting marks an error in a recipe's name or settings.
 var ErrSetting = errors.New("bad setting")
@@ -29,11 +32,13 @@ var builtIn embed.FS
 type Recipe struct {
 	Name         string           `yaml:"-" json:"name"`
 	Description  string           `yaml:"description" json:"description"`
+	Learner      string           `yaml:"learner" json:"learner,omitempty"`
 	Fallback     Switch           `yaml:"fallback" json:"fallback"`
 	KeepExamples bool             `yaml:"keep_examples" json:"keep_examples"`
 	Augment      Switch           `yaml:"augment" json:"augment"`
 	Noise        augment.Settings `yaml:"noise" json:"noise"`
 	Linear       linear.Settings  `yaml:"linear" json:"linear"`
+	Neural       neural.Settings  `yaml:"neural,omitempty" json:"neural,omitzero"`
 }
 
 // Switch is a setting that training decides unless the user does.
@@ -56,13 +61,27 @@ func (s *Switch) UnmarshalText(text []byte) error {
 }
 
 // Method returns the learner that the recipe's parts make.
-func (r *Recipe) Method() nlu.Method { return &r.Linear }
+func (r *Recipe) Method() nlu.Method {
+	switch r.Learner {
+	case "neural":
+		return &r.Neural
+	case "both":
+		return cascade.Method{Linear: &r.Linear, Neural: &r.Neural}
+	}
+	return &r.Linear
+}
 
-// Names lists the built-in recipes.
+// HasNetwork reports whether the recipe trains a neural network.
+func (r *Recipe) HasNetwork() bool { return r.Learner == "neural" || r.Learner == "both" }
+
+// Names lists the built-in recipes, Default first.
 func Names() []string {
-	names, _ := fs.Glob(builtIn, "*.yaml")
-	for i := range names {
-		names[i] = strings.TrimSuffix(names[i], ".yaml")
+	files, _ := fs.Glob(builtIn, "*.yaml")
+	names := []string{Default}
+	for _, file := range files {
+		if name := strings.TrimSuffix(file, ".yaml"); name != Default {
+			names = append(names, name)
+		}
 	}
 	return names
 }
@@ -79,7 +98,11 @@ func Source(name string) ([]byte, error) {
 // Load reads a built-in recipe or a file, and applies settings of the form key=value. An empty name means Default.
 func Load(nameOrFile string, set []string) (*Recipe, error) {
 	r := &Recipe{}
-	for _, name := range []string{Default, nameOrFile} {
+	var usual neural.Settings
+	for _, name := range []string{neuralDefault, Default, nameOrFile} {
+		if usual = r.Neural; name == "" {
+			break
+		}
 		if err := r.read(name); err != nil {
 			return nil, err
 		}
@@ -89,16 +112,39 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 			return nil, settingError{err}
 		}
 	}
-	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate()); err != nil {
+	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate(), r.Neural.Validate()); err != nil {
 		return nil, settingError{err}
+	}
+	switch {
+	case r.HasNetwork():
+	case r.Learner != "linear":
+		return nil, settingError{errors.New("learner must be linear, neural or both")}
+	case r.Neural != usual:
+		return nil, settingError{fmt.Errorf("the recipe %q has no network, so an encoder or a neural setting would change nothing; use the recipe %q", r.Name, neuralDefault)}
+	default:
+		r.Neural = neural.Settings{}
+	}
+	return r, nil
+}
+
+// Choose is Load with the choices that have flags of their own. Either may be empty.
+func Choose(nameOrFile string, set []string, encoder, device string) (*Recipe, error) {
+	if encoder != "" {
+		set = append(slices.Clip(set), "neural.encoder="+encoder)
+	}
+	r, err := Load(nameOrFile, set)
+	switch {
+	case err != nil || device == "" || device == "cpu":
+		return r, err
+	case device != "cuda":
+		return nil, settingError{fmt.Errorf("there is no device %q; name cpu or cuda", device)}
+	case !r.HasNetwork():
+		return nil, settingError{fmt.Errorf("the recipe %q has no network, and trains on the CPU; use the recipe %q, or leave the device out", r.Name, neuralDefault)}
 	}
 	return r, nil
 }
 
 func (r *Recipe) read(name string) error {
-	if name == "" {
-		return nil
-	}
 	source, unknown := Source(name)
 	if unknown != nil {
 		var err error

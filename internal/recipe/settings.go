@@ -17,7 +17,8 @@ func (r *Recipe) settings() map[string]reflect.Value {
 	var walk func(prefix string, parent reflect.Value)
 	walk = func(prefix string, parent reflect.Value) {
 		for field, value := range parent.Fields() {
-			switch key := prefix + field.Tag.Get("yaml"); {
+			name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+			switch key := prefix + name; {
 			case key == "-":
 			case value.Kind() == reflect.Struct:
 				walk(key+".", value)

@@ -2,6 +2,9 @@
 
 package vec
 
+// SIMD tells whether this build has vector instructions.
+const SIMD = false
+
 // AddScaled adds scale × src to the start of dst.
 func AddScaled(dst, src []float32, scale float32) {
 	dst = dst[:len(src)]

@@ -4,6 +4,9 @@ package vec
 
 import "simd"
 
+// SIMD tells whether this build has vector instructions.
+const SIMD = true
+
 // AddScaled adds scale × src to the start of dst.
 func AddScaled(dst, src []float32, scale float32) {
 	dst = dst[:len(src)]

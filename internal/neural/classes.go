@@ -1,0 +1,102 @@
+package neural
+
+import (
+	"context"
+	"math"
+
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+// enoughForACentre is how many of its samples place a class.
+const enoughForACentre = 20
+
+// typical returns at most perClass samples of each class, spread over them.
+func (t *training) typical(places []int, perClass int) (chosen []int) {
+	byClass := make([][]int, len(t.lesson.Classes))
+	for _, place := range places {
+		if class := t.samples[place].Class; class >= 0 {
+			byClass[class] = append(byClass[class], place)
+		}
+	}
+	for _, all := range byClass {
+		chosen = append(chosen, spread(all, perClass)...)
+	}
+	return chosen
+}
+
+// spread returns at most n of the values, evenly apart.
+func spread(values []int, n int) []int {
+	chosen := make([]int, min(n, len(values)))
+	for i := range chosen {
+		chosen[i] = values[i*len(values)/len(chosen)]
+	}
+	return chosen
+}
+
+// centroids returns the direction of each class's samples, laid out [class][width].
+func (t *training) centroids(places []int, outputs []network.Output) []float32 {
+	width := len(outputs[0].Pooled)
+	sums := make([]float32, len(t.lesson.Classes)*width)
+	for i, place := range places {
+		vec.AddScaled(sums[t.samples[place].Class*width:], outputs[i].Pooled, 1)
+	}
+	return units(sums, len(t.lesson.Classes))
+}
+
+// withFirstClasses points each class at its samples. The first steps then refine
+// the encoder, where a random head would make them undo what it knows.
+func (t *training) withFirstClasses(ctx context.Context, n *network.Network) (*network.Network, error) {
+	if n.Classes == 0 {
+		return n, nil
+	}
+	places := t.typical(t.stages[0].samples, enoughForACentre)
+	contrast := t.schedule.Contrast > 0
+	if contrast {
+		places = t.typical(t.stages[0].samples, len(t.samples))
+	}
+	outputs, err := t.outputs(ctx, n, t.sequences(places))
+	if err != nil {
+		return nil, err
+	}
+	if contrast {
+		t.memory = network.NewMemory(len(t.samples), len(outputs[0].Pooled))
+		for i, place := range places {
+			t.memory.Note(&t.samples[place], outputs[i].Pooled)
+		}
+	}
+	return n.WithDirections(t.centroids(places, outputs)), nil
+}
+
+// finish makes a learner of a trained network. Each class moves halfway to the centre of
+// its samples: that tells classes apart a little better than either, and says more about strange texts.
+func (t *training) finish(ctx context.Context, n *network.Network, learned []int) (*Learner, error) {
+	s := t.summary
+	if n.Classes > 0 {
+		places := t.typical(learned, enoughForACentre)
+		outputs, err := t.outputs(ctx, n, t.sequences(places))
+		if err != nil {
+			return nil, err
+		}
+		directions := t.centroids(places, outputs)
+		vec.AddScaled(directions, units(n.Directions(), n.Classes), 1)
+		n = n.WithDirections(directions)
+		if s.Scale, err = t.measureScale(ctx, n, spread(places, probes)); err != nil {
+			return nil, err
+		}
+	}
+	return newLearner(s, t.served(n), network.Device{})
+}
+
+// units returns the rows of a matrix, each with length 1 unless it is empty.
+func units(matrix []float32, rows int) []float32 {
+	scaled, width := make([]float32, len(matrix)), len(matrix)/rows
+	for from := 0; from < len(matrix); from += width {
+		row, squares := matrix[from:][:width], 1e-12
+		for _, value := range row {
+			squares += float64(value * value)
+		}
+		vec.AddScaled(scaled[from:], row, float32(1/math.Sqrt(squares)))
+	}
+	return scaled
+}

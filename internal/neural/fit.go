@@ -1,0 +1,145 @@
+package neural
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/checkpoint"
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+)
+
+// Fit implements nlu.Method.
+func (s *Settings) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, error) {
+	final, trial, err := s.FitTwice(ctx, lesson)
+	if err != nil {
+		return nil, err
+	}
+	return final, lesson.EachHeldOut(ctx, trial, func(in *nlu.Input, item *nlu.Item) {
+		if item.HeldOut != nil {
+			trial.Score(in, item.HeldOut)
+		}
+	})
+}
+
+// FitTwice returns a learner that has seen every item, and an earlier stage of it that has not seen the held-out ones.
+func (s *Settings) FitTwice(ctx context.Context, lesson *nlu.Lesson) (final, trial *Learner, err error) {
+	if len(lesson.Classes)+lesson.Types == 0 {
+		return nil, nil, errors.New("the data has no intents or annotated entities for a network to learn; use the recipe \"fast\"")
+	}
+	t := &training{Settings: s, lesson: lesson, device: network.Device{CUDA: lesson.CUDA, Threads: lesson.Threads}}
+	if err := t.device.Check(); err != nil {
+		return nil, nil, err
+	}
+	start, err := t.prepare(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.progress.best, err = t.withFirstClasses(ctx, start); err != nil {
+		return nil, nil, err
+	}
+	state := t.openState()
+	networks, err := t.run(ctx, state)
+	if err != nil {
+		return nil, nil, err
+	}
+	t.summary.Curve = t.progress.Curve
+	learners := make([]*Learner, len(networks))
+	for i, n := range networks {
+		if learners[i], err = t.finish(ctx, n, t.stages[i].samples); err != nil {
+			return nil, nil, err
+		}
+	}
+	return learners[len(learners)-1], learners[0], state.remove()
+}
+
+// training is one call of FitTwice.
+type training struct {
+	*Settings
+	lesson   *nlu.Lesson
+	device   network.Device
+	summary  summary
+	schedule TrainingSettings
+
+	samples []network.Sample // by Place
+	heldOut []int            // the samples that the first stage is judged on
+	stages  []stage
+	// classShares holds each class's share of the samples.
+	classShares []float64
+	memory      *network.Memory
+	progress    progress
+}
+
+// prepare opens the encoder, reads the lesson, and returns the untrained network.
+func (t *training) prepare(ctx context.Context) (*network.Network, error) {
+	r := &reader{Window: t.Window, Language: t.lesson.Language}
+	t.summary = summary{Reader: r, NetworkInfo: nlu.NetworkInfo{Encoder: noEncoder, EncoderShare: 1}}
+	spec := network.Spec{Parts: t.Parts, Classes: len(t.lesson.Classes), Types: t.lesson.Types}
+	var pretrained map[string]checkpoint.Tensor
+	if name := t.encoderFor(t.lesson.Language); name != noEncoder {
+		c, err := checkpoint.Open(ctx, name, t.lesson.Progress)
+		if err != nil {
+			return nil, err
+		}
+		// A folder's path says where its owner keeps things, which a model should not.
+		if t.summary.Encoder = filepath.Base(c.Name); c.Revision != "" {
+			t.summary.Encoder = c.Name + "@" + c.Revision
+		}
+		config := c.Config
+		spec.Encoder, pretrained, r.tokenizer, r.Window = &config, c.Weights, c.Tokenizer, min(r.Window, config.Window)
+	}
+	t.survey()
+	if err := t.readSamples(ctx); err != nil {
+		return nil, err
+	}
+	if spec.Vocabulary, spec.Marks = r.size(), r.marks; spec.Encoder != nil {
+		spec.Frozen = t.frozenLayers(spec.Encoder, len(t.stages[0].samples))
+	}
+	t.schedule = t.Training.settled(&spec, len(t.stages[0].samples))
+	n, err := network.New(spec, pretrained, t.lesson.Seed)
+	if err == nil && t.Precision == "int8" && !t.device.CUDA {
+		n = n.FrozenQuantized()
+	}
+	return n, err
+}
+
+// served returns the network in the precision that it is served in.
+func (t *training) served(n *network.Network) *network.Network {
+	if t.Precision == "int8" {
+		return n.Quantized()
+	}
+	return n
+}
+
+func (t *training) sequences(places []int) []*network.Sequence {
+	sequences := make([]*network.Sequence, len(places))
+	for i, place := range places {
+		sequences[i] = &t.samples[place].Sequence
+	}
+	return sequences
+}
+
+// outputs runs a network that is still in training.
+func (t *training) outputs(ctx context.Context, n *network.Network, sequences []*network.Sequence) (outputs []network.Output, err error) {
+	device := t.device
+	if !device.CUDA {
+		n = t.served(n)
+	}
+	runner, err := network.NewRunner(n, device)
+	if err != nil {
+		return nil, err
+	}
+	defer runner.Close()
+	for chunk := range slices.Chunk(sequences, 512) {
+		more, err := runner.Run(chunk)
+		if err != nil {
+			return nil, err
+		}
+		if outputs = append(outputs, more...); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	return outputs, nil
+}

@@ -1,0 +1,105 @@
+package neural
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+)
+
+// mostJudged is enough held-out samples to draw a curve and to stop by.
+const mostJudged = 600
+
+// judge scores the epoch on held-out samples, keeps its network unless that is
+// clearly worse than an earlier one, and reports whether to stop early.
+func (t *training) judge(trainer *network.Trainer) (stop bool, err error) {
+	p := &t.progress
+	n, err := trainer.Network()
+	if err != nil || len(t.heldOut) == 0 {
+		p.best = n
+		return false, err
+	}
+	places := spread(t.heldOut, mostJudged)
+	// This is brief, and is not cancelled: progress is saved between steps.
+	outputs, err := t.outputs(context.Background(), n, t.sequences(places))
+	if err != nil {
+		return false, err
+	}
+	var loss, mistakes float64
+	moves := crf.NewMoves(n.Scheme(), n.Moves())
+	for i, output := range outputs {
+		sampleLoss, right := grade(&t.samples[places[i]], output, moves)
+		if loss += sampleLoss / float64(len(places)); !right {
+			mistakes++
+		}
+	}
+	if !isFinite(loss) {
+		return false, t.diverged(notANumber)
+	}
+	epoch := &p.Curve[len(p.Curve)-1]
+	epoch.HeldOutLoss, epoch.HeldOutAccuracy = &loss, new(1-mistakes/float64(len(places)))
+	if p.Idle++; p.Epoch == 0 {
+		p.Idle, p.LeastLoss, p.FewestMistakes = 0, loss, mistakes
+	} else if loss < p.LeastLoss || mistakes < p.FewestMistakes {
+		p.Idle, p.LeastLoss, p.FewestMistakes = 0, min(p.LeastLoss, loss), min(p.FewestMistakes, mistakes)
+	}
+	// A count of mistakes varies by about its square root.
+	if mistakes <= p.FewestMistakes+math.Sqrt(p.FewestMistakes)+1 {
+		p.best = n
+	}
+	return p.Idle >= t.schedule.Patience, nil
+}
+
+func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (loss float64, right bool) {
+	right = true
+	if sample.Class >= 0 {
+		var sum float64
+		for _, cosine := range output.Cosines {
+			sum += math.Exp(sharpness * float64(cosine-output.Cosines[sample.Class]))
+		}
+		loss, right = math.Log(sum), output.Cosines[sample.Class] == slices.Max(output.Cosines)
+	}
+	if len(sample.Tags) > 0 {
+		if slices.ContainsFunc(output.Emissions, func(e float32) bool { return !isFinite(float64(e)) }) {
+			return math.NaN(), false
+		}
+		var lattice crf.Lattice
+		lattice.Run(moves, output.Emissions, beam, sample.Tags)
+		loss, right = loss-lattice.LogChance(sample.Tags), right && slices.Equal(crf.TagsOf(lattice.Best()), sample.Tags)
+	}
+	return loss, right
+}
+
+// relativeLoss is the samples' latest loss, as a share of what a network that ignores the text would have.
+func (t *training) relativeLoss(places []int) float64 {
+	loss, guessing := 0.0, 1e-3
+	for _, place := range places {
+		if sample, latest := &t.samples[place], t.progress.Losses[place]; latest != unseen {
+			loss, guessing = loss+float64(latest), guessing+float64(len(sample.Tags))*math.Log(float64(1+2*t.lesson.Types))
+			if sample.Class >= 0 {
+				guessing -= math.Log(t.classShares[sample.Class])
+			}
+		}
+	}
+	return loss / guessing
+}
+
+// checkLoss finds a training that undid what the network knew. Cosines are bounded, so its loss may well stay finite.
+func (t *training) checkLoss(places []int) error {
+	if loss := t.relativeLoss(places); loss > max(0.95, t.progress.FirstLoss+0.25) {
+		return t.diverged("rose until it was no better than guessing")
+	}
+	return nil
+}
+
+const notANumber = "is no longer a number"
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func (t *training) diverged(how string) error {
+	return fmt.Errorf("training diverged: the loss %s; lower neural.training.rate (now %.2g) or neural.training.fresh_rate (now %.2g)",
+		how, t.schedule.Rate, t.schedule.FreshRate)
+}

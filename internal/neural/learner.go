@@ -1,0 +1,201 @@
+// Package neural is the learner of the recipes with a network: it reads texts in
+// windows, trains the network that the settings describe, and turns its outputs into evidence and tags.
+package neural
+
+import (
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/checkpoint/subword"
+	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+// Learner implements nlu.Heavy.
+type Learner struct {
+	summary
+	runner *network.Runner
+	moves  *crf.Moves
+}
+
+// summary is the readable part of a saved Learner.
+type summary struct {
+	nlu.NetworkInfo
+	Reader *reader `json:"reader"`
+	Scale  scale   `json:"scale"`
+}
+
+func newLearner(s summary, n *network.Network, device network.Device) (*Learner, error) {
+	runner, err := network.NewRunner(n, device)
+	return &Learner{summary: s, runner: runner, moves: crf.NewMoves(n.Scheme(), n.Moves())}, err
+}
+
+// memo is what the network made of a text.
+type memo struct {
+	windows []window
+	outputs []network.Output
+}
+
+// Prepare implements nlu.Heavy.
+func (l *Learner) Prepare(inputs []*nlu.Input) {
+	var sequences []*network.Sequence
+	for _, in := range inputs {
+		m := &memo{windows: l.Reader.read(in)}
+		for i := range m.windows {
+			sequences = append(sequences, &m.windows[i].Sequence)
+		}
+		in.Memo = m
+	}
+	outputs, err := l.runner.Run(sequences)
+	for _, in := range inputs {
+		if m := in.Memo.(*memo); err != nil {
+			in.Failure, m.windows = err, nil
+		} else {
+			m.outputs, outputs = outputs[:len(m.windows)], outputs[len(m.windows):]
+		}
+	}
+}
+
+func (l *Learner) memoOf(in *nlu.Input) *memo {
+	if in.Memo == nil {
+		l.Prepare([]*nlu.Input{in})
+	}
+	return in.Memo.(*memo)
+}
+
+// Score takes the mean over the windows.
+func (l *Learner) Score(in *nlu.Input, evidence []float32) {
+	clear(evidence)
+	outputs := l.memoOf(in).outputs
+	for _, output := range outputs {
+		vec.AddScaled(evidence, output.Cosines, 1/float32(len(outputs)))
+	}
+	l.Scale.apply(evidence)
+}
+
+// Weigh leaves out one word at a time, in the window that speaks most for the class, and measures what is lost.
+func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
+	clear(weights)
+	m, best := l.memoOf(in), 0
+	if in.Failure != nil {
+		return
+	}
+	for i, output := range m.outputs {
+		if output.Cosines[class] > m.outputs[best].Cosines[class] {
+			best = i
+		}
+	}
+	w := &m.windows[best]
+	end := int32(len(w.Pieces) - len(l.Reader.frame().After))
+	var variants []*network.Sequence
+	var firsts []int // the word that starts each variant's gap
+	for i, word := range w.Words {
+		if i == 0 || word.Position != w.Words[i-1].Position {
+			firsts = append(firsts, i)
+		}
+	}
+	for i, first := range firsts {
+		to := end
+		if i+1 < len(firsts) {
+			to = w.Words[firsts[i+1]].Position
+		}
+		variants = append(variants, without(&w.Sequence, w.Words[first].Position, to))
+	}
+	outputs, err := l.runner.Run(variants)
+	in.Failure = err
+	firsts = append(firsts, len(w.Words))
+	for i, output := range outputs {
+		shared := weights[w.firstWord:][firsts[i]:firsts[i+1]]
+		for j := range shared {
+			shared[j] = (m.outputs[best].Cosines[class] - output.Cosines[class]) / l.Scale.Span / float32(len(shared))
+		}
+	}
+}
+
+// without returns s with a gap closed. If nothing would be left, an unknown word is.
+func without(s *network.Sequence, from, to int32) *network.Sequence {
+	rest := &network.Sequence{Pieces: slices.Concat(s.Pieces[:from], s.Pieces[to:])}
+	if len(rest.Pieces) == 0 {
+		rest.Pieces = []network.Piece{{}}
+	}
+	for _, mark := range s.Marks {
+		if mark.Position >= to {
+			mark.Position -= to - from
+		} else if mark.Position >= from {
+			continue
+		}
+		rest.Marks = append(rest.Marks, mark)
+	}
+	return rest
+}
+
+// AppendEmissions appends what Tag decodes, laid out [token][tag].
+func (l *Learner) AppendEmissions(emissions []float32, in *nlu.Input, _ int) []float32 {
+	m, tags := l.memoOf(in), l.runner.Scheme().Tags()
+	if in.Failure != nil {
+		return append(emissions, make([]float32, len(in.Tokens)*tags)...)
+	}
+	for i, w := range m.windows {
+		emissions = append(emissions, m.outputs[i].Emissions[(w.ownFrom-w.firstWord)*tags:(w.ownTo-w.firstWord)*tags]...)
+	}
+	return emissions
+}
+
+// Moves returns the scores of moves between tags, as crf.NewMoves takes them.
+func (l *Learner) Moves() []float32 { return l.runner.Moves() }
+
+// beam drops tags that are e^8, about 3,000, times less likely than the best.
+const beam = 8
+
+// Tag implements nlu.Learner.
+func (l *Learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
+	if l.runner.Types == 0 || len(in.Tokens) == 0 {
+		return spans
+	}
+	var lattice crf.Lattice
+	lattice.Run(l.moves, l.AppendEmissions(nil, in, class), beam, nil)
+	return crf.AppendSpans(spans, lattice.Best())
+}
+
+// Describe implements nlu.Heavy.
+func (l *Learner) Describe() nlu.NetworkInfo {
+	info := l.NetworkInfo
+	info.Curve = slices.Clone(info.Curve)
+	return info
+}
+
+const summaryName, networkName, tokenizerName, vocabularyName = "neural.json", "neural/network", "neural/tokenizer", "neural/vocabulary"
+
+// Save implements nlu.Learner.
+func (l *Learner) Save(w *bundle.Writer) {
+	w.JSON(summaryName, l.summary)
+	l.runner.Save(w, networkName)
+	if l.Reader.tokenizer != nil {
+		l.Reader.tokenizer.Save(w, tokenizerName)
+	} else {
+		bundle.PutArray(w, vocabularyName, l.Reader.vocabulary)
+	}
+}
+
+// Load implements nlu.Method.
+func (*Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
+	s := summary{Reader: &reader{}}
+	r.JSON(summaryName, &s)
+	n := network.Load(r, networkName)
+	if !r.Require(s.Reader != nil && n.Classes == classes && n.Types == types, networkName) {
+		return nil
+	}
+	if s.Reader.marks = n.Marks; n.Encoder != nil {
+		s.Reader.tokenizer = subword.Load(r, tokenizerName)
+	} else {
+		s.Reader.vocabulary = bundle.Array[uint64](r, vocabularyName)
+	}
+	if r.Failed() || !r.Require(s.Reader.size() == n.Vocabulary, networkName) {
+		return nil
+	}
+	l, err := newLearner(s, n, network.Device{})
+	r.Fail(err)
+	return l
+}

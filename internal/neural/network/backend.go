@@ -1,0 +1,93 @@
+package network
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/go-logr/logr"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/gobackend"
+	"k8s.io/klog/v2"
+)
+
+// Device is where a network is trained. The zero value is where it is served.
+type Device struct {
+	// CUDA chooses the GPU.
+	CUDA bool
+	// Threads bounds the cores of the CPU that one step uses.
+	Threads int
+}
+
+// openCUDA is set in a build with the cuda tag.
+var openCUDA func(config string) (compute.Backend, error)
+
+// Check reports why the device cannot be used.
+func (d Device) Check() (err error) {
+	defer caught(&err)
+	if d.CUDA {
+		_, err = gpu()
+	}
+	return err
+}
+
+// open returns a backend, and what to call when done with it.
+func (d Device) open() (backend compute.Backend, done func()) {
+	if d.CUDA {
+		backend, err := gpu()
+		must(err)
+		return backend, func() {}
+	}
+	if d.Threads == 0 {
+		return serving(), func() {}
+	}
+	// Gradients leak from the arena in compute v0.1.45, by megabytes a step. Without it, the
+	// backend keeps every buffer that it ever needed, so training gets one that it can close.
+	backend = openCPU(fmt.Sprintf("activation_arena=false,intra_call_parallelism=%d", d.Threads))
+	return backend, backend.Finalize
+}
+
+var gpu = sync.OnceValues(func() (compute.Backend, error) {
+	if openCUDA == nil {
+		return nil, errors.New("this niyet was built without CUDA; build it with \"make build-cuda\", or train on the CPU")
+	}
+	silence()
+	backend, err := openCUDA("")
+	if err != nil {
+		return nil, fmt.Errorf("cannot use a GPU (%s); check the NVIDIA driver with nvidia-smi, or train on the CPU", firstLine(err))
+	}
+	return backend, nil
+})
+
+// serving is shared by all models, so that together they start no more workers than there are cores.
+var serving = sync.OnceValue(func() compute.Backend { return openCPU("") })
+
+func openCPU(options string) compute.Backend {
+	silence()
+	// The probe would take hundreds of megabytes.
+	backend, err := gobackend.New("no_probe," + options)
+	must(err)
+	return backend
+}
+
+// silence turns off klog, through which GoMLX writes to standard error.
+var silence = sync.OnceFunc(func() { klog.SetLogger(logr.Discard()) })
+
+// caught turns a panic, which is how GoMLX reports errors, into *err.
+func caught(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the neural network failed: %s", firstLine(cause))
+	}
+}
+
+func firstLine(cause any) string {
+	line, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+	return line
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,185 @@
+// Package network builds, runs and trains neural networks out of parts, as
+// GoMLX graphs. One graph function serves both: it takes its weights as
+// variables while training, and as packed constants afterwards.
+package network
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/niyet-nlu/niyet/internal/checkpoint"
+	"github.com/niyet-nlu/niyet/internal/crf"
+)
+
+// Parts is the choice of what follows the encoder or the word embeddings.
+type Parts struct {
+	Context string `yaml:"context" json:"context"`
+	// Width is that of the context's states, in each direction, and of word embeddings.
+	Width   int    `yaml:"width" json:"width"`
+	Join    bool   `yaml:"join" json:"join"`
+	Pooling string `yaml:"pooling" json:"pooling"`
+	Tagger  string `yaml:"tagger" json:"tagger"`
+}
+
+// Validate reports an unknown part, by its setting's name.
+func (p *Parts) Validate() error {
+	switch {
+	case contexts[p.Context] == nil:
+		return unknownPart("context", contexts)
+	case poolings[p.Pooling] == nil:
+		return unknownPart("pooling", poolings)
+	case tagLosses[p.Tagger] == nil:
+		return unknownPart("tagger", tagLosses)
+	case p.Width < 1 || p.Width > 4096:
+		return fmt.Errorf("width must be from 1 to 4096")
+	}
+	return nil
+}
+
+func unknownPart[T any](kind string, known map[string]T) error {
+	return fmt.Errorf("%s must be one of: %s", kind, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+}
+
+// Spec is the shape of a network.
+type Spec struct {
+	// Encoder is nil for word embeddings alone, of which there are Vocabulary.
+	Encoder    *checkpoint.Config `json:"encoder,omitempty"`
+	Vocabulary int                `json:"vocabulary"`
+	// Frozen counts the encoder's lower layers that training leaves as they are.
+	Frozen  int   `json:"frozen"`
+	Parts   Parts `json:"parts"`
+	Classes int   `json:"classes"`
+	Types   int   `json:"types"`
+	Marks   int   `json:"marks"`
+}
+
+// Scheme is that of the network's emissions.
+func (s *Spec) Scheme() crf.Scheme { return crf.Scheme{Labels: s.Types, Spans: true} }
+
+// Network is a spec with its weights, which are never changed in place.
+type Network struct {
+	Spec
+	weights map[string]*weight
+}
+
+// New takes the encoder's weights from a checkpoint, and draws the others.
+func New(spec Spec, pretrained map[string]checkpoint.Tensor, seed uint64) (n *Network, err error) {
+	defer caught(&err)
+	n = &Network{Spec: spec, weights: map[string]*weight{}}
+	for name, tensor := range pretrained {
+		n.weights[name] = &weight{Shape: tensor.Shape, values: tensor.Values}
+	}
+	// Tracing the graph once meets every weight, so no list of them has to be kept in step with the parts.
+	b := newBuilder(serving(), n, &constants{}, size{length: 1, words: 1})
+	defer b.g.Finalize()
+	b.random = rand.New(rand.NewPCG(seed, 2))
+	b.variables = map[string]*node{}
+	b.loss(b.forward(), Objective{})
+	return n, nil
+}
+
+// Sequence is a text, or a window of one, as a network reads it.
+type Sequence struct {
+	Pieces []Piece
+	Marks  []Mark
+	// Words holds, for each word to tag, the piece that it starts in.
+	Words []Word
+}
+
+// Piece is an entry of the vocabulary, and its token type.
+type Piece struct{ ID, Type int32 }
+
+// Mark is a fact about the piece at a position, such as that a lookup's value begins there.
+type Mark struct{ Position, Label int32 }
+
+// Word is where a word starts. Inside means that it shares the piece with the word before, as Chinese characters do.
+type Word struct {
+	Position int32
+	Inside   bool
+}
+
+// heads is what a network computes. A head that the spec lacks is nil.
+type heads struct {
+	pooled    *node // [rows, width], of length 1
+	cosines   *node // [rows, classes]
+	emissions *node // [rows, words, tags]
+}
+
+func (b *builder) forward() (h heads) {
+	var states *node
+	if b.Encoder != nil {
+		states = b.encode()
+	} else {
+		states = b.marked(graph.Gather(b.weight("words", gaussian, b.Vocabulary, b.Parts.Width), b.pieceIDs()))
+	}
+	states = b.inContext(states)
+	if b.Classes > 0 {
+		h.pooled = unit(poolings[b.Parts.Pooling](b, states))
+		h.cosines = product(h.pooled, unit(b.weight(classesName, gaussian, b.Classes, states.Shape().Dim(-1))))
+	}
+	if b.Types > 0 {
+		h.emissions = b.emissions(states)
+	}
+	return h
+}
+
+const classesName, movesName = "intent.classes", "tags.moves"
+
+func unit(x *node) *node {
+	return graph.Mul(x, graph.Rsqrt(graph.AddScalar(graph.ReduceAndKeep(graph.Square(x), graph.ReduceSum, -1), 1e-12)))
+}
+
+// marked adds a learned vector for each mark. They start at zero, and so leave a pretrained encoder undisturbed.
+func (b *builder) marked(states *node) *node {
+	if b.Marks == 0 {
+		return states
+	}
+	marks := input(b, []axis{rows, length, fixed(b.Marks)}, func(s *Sequence, row []float32) {
+		for _, mark := range s.Marks {
+			row[int(mark.Position)*b.Marks+int(mark.Label)] = 1
+		}
+	})
+	return graph.Add(states, product(marks, b.weight("marks", zeros, states.Shape().Dim(-1), b.Marks)))
+}
+
+// emissions gives each piece two sets of scores: for the word that starts it, and for words inside it.
+func (b *builder) emissions(states *node) *node {
+	tags := b.Scheme().Tags()
+	b.weight("tags.weight", zeros, 2*tags, states.Shape().Dim(-1))
+	both := splitLast(b.dense("tags", b.dropout(states), 2*tags), 2)
+	return graph.Gather(both, positions(b, []axis{rows, words, fixed(3)}, func(s *Sequence, row []int32) {
+		for i, word := range s.Words {
+			if row[3*i+1] = word.Position; word.Inside {
+				row[3*i+2] = 1
+			}
+		}
+	}))
+}
+
+// Moves returns the scores of moves between tags, as crf.NewMoves takes them.
+func (n *Network) Moves() []float32 {
+	if moves := n.weights[movesName]; moves != nil {
+		return moves.values
+	}
+	tags := n.Scheme().Tags()
+	return make([]float32, (tags+1)*tags)
+}
+
+// Directions returns the direction of each class, laid out [class][width]. Their lengths do not count.
+func (n *Network) Directions() []float32 { return n.weights[classesName].values }
+
+// WithDirections returns the network with other Directions.
+func (n *Network) WithDirections(directions []float32) *Network {
+	changed := n.clone()
+	changed.weights[classesName] = n.weights[classesName].holding(directions)
+	return changed
+}
+
+func (n *Network) clone() *Network {
+	return &Network{Spec: n.Spec, weights: maps.Clone(n.weights)}
+}

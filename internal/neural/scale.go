@@ -1,0 +1,59 @@
+package neural
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+)
+
+// scale turns cosines into evidence. Encoders differ too much in how alike they find unrelated texts for it to be fixed.
+type scale struct {
+	// None is the cosine that means no evidence, and Span how much more means 1.
+	None float32 `json:"none"`
+	Span float32 `json:"span"`
+}
+
+func (s scale) apply(cosines []float32) {
+	for i, cosine := range cosines {
+		cosines[i] = (cosine - s.None) / s.Span
+	}
+}
+
+// probes is enough texts to find a median.
+const probes = 100
+
+// nonsenseEvidence is what the best class gets for a typical jumble of words.
+const nonsenseEvidence = 0.2
+
+// measureScale compares learned samples with copies whose pieces are drawn from the whole vocabulary, or are unknown words.
+func (t *training) measureScale(ctx context.Context, n *network.Network, places []int) (scale, error) {
+	sequences, random := t.sequences(places), rand.New(rand.NewPCG(t.lesson.Seed, 3))
+	frame := t.summary.Reader.frame()
+	for i := range probes {
+		pieces := slices.Clone(sequences[i%len(places)].Pieces)
+		for at := len(frame.Before); at < len(pieces)-len(frame.After); at++ {
+			if pieces[at].ID = 0; n.Encoder != nil {
+				pieces[at].ID = random.Int32N(int32(n.Vocabulary))
+			}
+		}
+		sequences = append(sequences, &network.Sequence{Pieces: pieces})
+	}
+	outputs, err := t.outputs(ctx, n, sequences)
+	if err != nil {
+		return scale{}, err
+	}
+	learned, nonsense := medianBest(outputs[:len(places)]), medianBest(outputs[len(places):])
+	span := max(learned-nonsense, 0.1) / (1 - nonsenseEvidence)
+	return scale{None: learned - span, Span: span}, nil
+}
+
+func medianBest(outputs []network.Output) float32 {
+	best := make([]float32, len(outputs))
+	for i, output := range outputs {
+		best[i] = slices.Max(output.Cosines)
+	}
+	slices.Sort(best)
+	return best[len(best)/2]
+}

@@ -1,0 +1,130 @@
+package neural
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/niyet-nlu/niyet/internal/checkpoint"
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+)
+
+// Settings is the neural part of a recipe. The recipe "accurate" explains each.
+type Settings struct {
+	Encoder     string           `yaml:"encoder" json:"encoder"`
+	TunedLayers int              `yaml:"tuned_layers" json:"tuned_layers"`
+	Window      int              `yaml:"window" json:"window"`
+	Precision   string           `yaml:"precision" json:"precision"`
+	Cascade     bool             `yaml:"cascade" json:"cascade"`
+	Parts       network.Parts    `yaml:"parts" json:"parts"`
+	Training    TrainingSettings `yaml:"training" json:"training"`
+}
+
+// TrainingSettings is the trainer's part of Settings.
+type TrainingSettings struct {
+	Epochs      int     `yaml:"epochs" json:"epochs"`
+	Patience    int     `yaml:"patience" json:"patience"`
+	Batch       int     `yaml:"batch" json:"batch"`
+	Accumulate  int     `yaml:"accumulate" json:"accumulate"`
+	Rate        float64 `yaml:"rate" json:"rate"`
+	FreshRate   float64 `yaml:"fresh_rate" json:"fresh_rate"`
+	Warmup      float64 `yaml:"warmup" json:"warmup"`
+	WeightDecay float64 `yaml:"weight_decay" json:"weight_decay"`
+	Clip        float64 `yaml:"clip" json:"clip"`
+	Dropout     float64 `yaml:"dropout" json:"dropout"`
+	Balance     float64 `yaml:"balance" json:"balance"`
+	Contrast    float64 `yaml:"contrast" json:"contrast"`
+	Review      float64 `yaml:"review" json:"review"`
+}
+
+// The values of Settings.Encoder that name no checkpoint.
+const autoEncoder, noEncoder = "auto", "none"
+
+// The default encoders are pinned, so that the same data gives the same model next year.
+const (
+	englishEncoder      = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+	multilingualEncoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+)
+
+func (s *Settings) encoderFor(language string) string {
+	switch {
+	case s.Encoder != autoEncoder:
+		return s.Encoder
+	case language == "en":
+		return englishEncoder
+	}
+	return multilingualEncoder
+}
+
+// Validate reports a setting that is out of range.
+func (s *Settings) Validate() error {
+	t := &s.Training
+	for _, setting := range []struct {
+		key              string
+		value, low, high float64
+	}{
+		{"tuned_layers", float64(s.TunedLayers), -1, 1000},
+		{"window", float64(s.Window), 16, 512},
+		{"training.epochs", float64(t.Epochs), 0, 1000},
+		{"training.patience", float64(t.Patience), 1, 1000},
+		{"training.batch", float64(t.Batch), 1, 4096},
+		{"training.accumulate", float64(t.Accumulate), 1, 1000},
+		{"training.rate", t.Rate, 0, 1000},
+		{"training.fresh_rate", t.FreshRate, 0, 1000},
+		{"training.warmup", t.Warmup, 0, 0.9},
+		{"training.weight_decay", t.WeightDecay, 0, 1},
+		{"training.clip", t.Clip, 0.001, 1000},
+		{"training.dropout", t.Dropout, 0, 0.9},
+		{"training.balance", t.Balance, 0, 1},
+		{"training.contrast", t.Contrast, 0, 100},
+		{"training.review", t.Review, 0, 1},
+	} {
+		if !(setting.value >= setting.low && setting.value <= setting.high) {
+			return fmt.Errorf("neural.%s must be from %v to %v", setting.key, setting.low, setting.high)
+		}
+	}
+	if s.Precision != "int8" && s.Precision != "float32" {
+		return fmt.Errorf("neural.precision must be int8 or float32")
+	}
+	if s.Encoder == "" {
+		return fmt.Errorf("neural.encoder must be auto, none, a hub name or a folder")
+	}
+	if err := s.Parts.Validate(); err != nil {
+		return fmt.Errorf("neural.parts.%w", err)
+	}
+	return nil
+}
+
+// manySamples parts small data from large. Small data gains by tuning every
+// layer and by the contrastive loss; large data only spends time on them.
+const manySamples = 5000
+
+// frozenLayers counts the lower layers that are not trained.
+func (s *Settings) frozenLayers(encoder *checkpoint.Config, samples int) int {
+	switch {
+	case s.TunedLayers == 0:
+		return encoder.Layers
+	case encoder.SharedLayers || s.TunedLayers < 0 && samples < manySamples:
+		return 0
+	case s.TunedLayers < 0:
+		return encoder.Layers / 3
+	}
+	return max(encoder.Layers-s.TunedLayers, 0)
+}
+
+// settled fills in what is left to the data and the encoder.
+func (t TrainingSettings) settled(spec *network.Spec, samples int) TrainingSettings {
+	passes := 280 / math.Sqrt(float64(samples))
+	if spec.Types > 0 || spec.Encoder == nil {
+		passes *= 1.5 // these start from nothing
+	}
+	t.Epochs = cmp.Or(t.Epochs, min(max(int(math.Ceil(passes)), 2), 30))
+	if spec.Encoder != nil {
+		// A wider or deeper stack moves further for the same step in each weight.
+		t.Rate = cmp.Or(t.Rate, 2e-4*384/float64(spec.Encoder.Width)*math.Sqrt(4/float64(max(spec.Encoder.Layers-spec.Frozen, 4))))
+	}
+	if samples >= manySamples {
+		t.Contrast = 0
+	}
+	return t
+}

@@ -1,0 +1,77 @@
+package neural
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/neural/network"
+)
+
+// step learns from some batches, and then moves the weights at a share of the highest rate.
+func (t *training) step(trainer *network.Trainer, batches [][]int, rate float64) error {
+	p, random, all := &t.progress, t.random(), slices.Concat(batches...)
+	for _, batch := range batches {
+		for len(batch) > 0 {
+			start := t.lastPart(batch)
+			var samples []*network.Sample
+			for _, place := range batch[start:] {
+				samples = append(samples, t.varied(place, 1/float32(len(all)), random))
+			}
+			losses, err := trainer.Learn(samples, random)
+			if err != nil {
+				return err
+			}
+			for i, loss := range losses {
+				p.Losses[samples[i].Place], p.Sum, p.Count = loss, p.Sum+float64(loss), p.Count+1
+			}
+			batch = batch[:start]
+		}
+	}
+	if p.Stage+p.Epoch+p.Step == 0 {
+		p.FirstLoss = t.relativeLoss(all)
+	}
+	norm, err := trainer.Step(rate*t.schedule.Rate, rate*t.schedule.FreshRate)
+	if err == nil && !isFinite(float64(norm)+p.Sum) {
+		return t.diverged(notANumber)
+	}
+	return err
+}
+
+// These bound what goes through the network at once, and so the memory, whatever the batch.
+const mostPieces, mostPadding = 768, 192
+
+// lastPart returns where the longest samples begin that can go through the network together. The batch is sorted by length.
+func (t *training) lastPart(batch []int) (start int) {
+	start = len(batch) - 1
+	longest := len(t.samples[batch[start]].Pieces)
+	for padding := 0; start > 0 && (len(batch)-start+1)*longest <= mostPieces; start-- {
+		if padding += longest - len(t.samples[batch[start-1]].Pieces); padding > mostPadding {
+			break
+		}
+	}
+	return start
+}
+
+// The chances that a step hides a sample's marks, and a word that has an embedding of its own.
+const markDropout, wordDropout = 0.3, 0.1
+
+// varied returns a sample as one step sees it. Hiding parts of it teaches the network to cope with values and words that it does not know.
+func (t *training) varied(place int, weight float32, random *rand.Rand) *network.Sample {
+	sample := t.samples[place]
+	if sample.Weight = weight; sample.Class >= 0 {
+		sample.Weight *= float32(math.Pow(t.classShares[sample.Class]*float64(len(t.classShares)), -t.schedule.Balance))
+	}
+	if len(sample.Marks) > 0 && random.Float64() < markDropout {
+		sample.Marks = nil
+	}
+	if t.summary.Reader.tokenizer == nil {
+		sample.Pieces = slices.Clone(sample.Pieces)
+		for i := range sample.Pieces {
+			if random.Float64() < wordDropout {
+				sample.Pieces[i].ID = 0
+			}
+		}
+	}
+	return &sample
+}

@@ -1,0 +1,53 @@
+description: A fine-tuned encoder behind the fast recipe, which answers alone where it is sure. Downloads the encoder once.
+
+learner: both
+
+neural:
+  # A hub name such as owner/name or owner/name@revision, or a folder. auto picks a
+  # small encoder for the language, and none learns word embeddings from the data.
+  encoder: auto
+  # How many of the encoder's top layers are trained. 0 freezes it. -1 trains
+  # all of them on few examples, and the top two thirds from 5,000.
+  tuned_layers: -1
+  # The most word pieces that are read at once. A longer text is read in several windows.
+  window: 128
+  # The encoder's weights in the model file: int8 or float32.
+  precision: int8
+  # With learner both, whether the linear learner answers alone where it is sure.
+  cascade: true
+
+  parts:
+    # What reads the encoder's states: none, lstm, bilstm or cnn.
+    context: none
+    # The width of the context's states, and of word embeddings.
+    width: 128
+    # Whether the context's states are joined with its input, through a tanh layer.
+    join: false
+    # What makes one vector of a text: mean, max, first or attention.
+    pooling: mean
+    # The loss of entity tags: crf or softmax.
+    tagger: crf
+
+  training:
+    # Passes over the examples. With 0, fewer examples get more.
+    epochs: 0
+    # Stop after this many epochs without a gain on held-out examples.
+    patience: 4
+    # The examples in a batch, and the batches in a step.
+    batch: 32
+    accumulate: 1
+    # AdamW's highest step size for the encoder (0 picks one for its size), and for the parts above it.
+    rate: 0
+    fresh_rate: 0.002
+    # The share of training over which the step size rises. It then falls to zero.
+    warmup: 0.1
+    weight_decay: 0.01
+    # The largest norm of a gradient.
+    clip: 1
+    dropout: 0.1
+    # From 0, where every example weighs the same, to 1, where every intent does.
+    balance: 0
+    # The weight of the contrastive loss, which is used below 5,000 examples.
+    contrast: 0.5
+    # The chance that an epoch takes an example that is already learned.
+    review: 0.1

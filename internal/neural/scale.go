@@ -27,14 +27,15 @@ const probes = 100
 // nonsenseEvidence is what the best class gets for a typical jumble of words.
 const nonsenseEvidence = 0.2
 
-// measureScale compares learned samples with copies whose pieces are drawn from the whole vocabulary, or are unknown words.
+// measureScale compares learned samples with copies whose pieces are drawn from the whole vocabulary.
+// Word embeddings know only the domain, so there half of the pieces are unknown words.
 func (t *training) measureScale(ctx context.Context, n *network.Network, places []int) (scale, error) {
 	sequences, random := t.sequences(places), rand.New(rand.NewPCG(t.lesson.Seed, 3))
 	frame := t.summary.Reader.frame()
 	for i := range probes {
 		pieces := slices.Clone(sequences[i%len(places)].Pieces)
 		for at := len(frame.Before); at < len(pieces)-len(frame.After); at++ {
-			if pieces[at].ID = 0; n.Encoder != nil {
+			if pieces[at].ID = 0; n.Encoder != nil || random.IntN(2) == 0 {
 				pieces[at].ID = random.Int32N(int32(n.Vocabulary))
 			}
 		}

@@ -3,10 +3,13 @@ export GOTOOLCHAIN = go1.27.3
 export GOEXPERIMENT = simd
 export CGO_ENABLED = 0
 
-.PHONY: build demo test test-neo4j install lint bench
+.PHONY: build build-cuda demo test test-neo4j test-models install lint bench
 
 build:
 	go build -trimpath -o bin/niyet ./cmd/niyet
+
+build-cuda:
+	go build -trimpath -tags cuda -o bin/niyet-cuda ./cmd/niyet
 
 demo: build
 	bin/niyet train examples/travel/train.yml -o bin/travel.niyet
@@ -39,6 +42,17 @@ test:
 test-neo4j:
 	go test -count=1 ./internal/graph/neo4j -neo4j
 
+# Compares real encoders and tokenizers with Hugging Face's own libraries, and trains on the default ones.
+# NIYET_SENTENCES may name a file of sentences, one a line, for the tokenizers.
+NIYET_PYTHON ?= $(CURDIR)/bin/models-venv/bin/python
+export NIYET_PYTHON
+test-models: $(NIYET_PYTHON)
+	go test -count=1 -timeout 60m -p 1 -run 'Real' . ./internal/checkpoint/subword ./internal/neural/network -models
+
+$(CURDIR)/bin/models-venv/bin/python:
+	python3 -m venv bin/models-venv
+	bin/models-venv/bin/pip install --quiet -r internal/checkpoint/testdata/requirements.txt || { rm -r bin/models-venv; exit 1; }
+
 install:
 	go install -trimpath ./cmd/niyet
 
@@ -46,6 +60,7 @@ lint:
 	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l .) && \
 		if [ -n "$$unformatted" ]; then echo "run gofmt -w on:" $$unformatted; exit 1; fi
 	go vet ./...
+	go vet -tags cuda ./internal/neural/network
 	go tool staticcheck ./...
 
 # Flags go in BENCH: make bench BENCH=-h

@@ -11,7 +11,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/terminal"
@@ -24,6 +26,7 @@ const (
 )
 
 func main() {
+	klog.SetLogger(logr.Discard()) // GoMLX logs through it
 	ui := newConsole()
 	cmd, err := rootCommand(ui).ExecuteC()
 	if flushErr := ui.close(); err == nil && flushErr != nil {

@@ -6,10 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-logr/logr"
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/gobackend"
-	"k8s.io/klog/v2"
 )
 
 // Device is where a network is trained. The zero value is where it is served.
@@ -52,7 +50,6 @@ var gpu = sync.OnceValues(func() (compute.Backend, error) {
 	if openCUDA == nil {
 		return nil, errors.New("this niyet was built without CUDA; build it with \"make build-cuda\", or train on the CPU")
 	}
-	silence()
 	backend, err := openCUDA("")
 	if err != nil {
 		return nil, fmt.Errorf("cannot use a GPU (%s); check the NVIDIA driver with nvidia-smi, or train on the CPU", firstLine(err))
@@ -64,15 +61,11 @@ var gpu = sync.OnceValues(func() (compute.Backend, error) {
 var serving = sync.OnceValue(func() compute.Backend { return openCPU("") })
 
 func openCPU(options string) compute.Backend {
-	silence()
 	// The probe would take hundreds of megabytes.
 	backend, err := gobackend.New("no_probe," + options)
 	must(err)
 	return backend
 }
-
-// silence turns off klog, through which GoMLX writes to standard error.
-var silence = sync.OnceFunc(func() { klog.SetLogger(logr.Discard()) })
 
 // caught turns a panic, which is how GoMLX reports errors, into *err.
 func caught(err *error) {

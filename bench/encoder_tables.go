@@ -81,7 +81,7 @@ func accuracyRow(j job, f figures) []string {
 		training += " (imports " + duration(f.ImportSeconds) + ")"
 	}
 	return []string{
-		j.set, title, encoderName(f), percent(f.Score), unlessZero(percent, f.EveryText.Score),
+		j.set, title, encoderName(f), unlessZero(percent, f.Score), unlessZero(percent, f.EveryText.Score),
 		unlessZero(percent, f.EntityF1), unlessZero(percent, f.EveryText.EntityF1),
 		unlessZero(percent, f.EncoderShare), training, unlessZero(megabytes, f.TrainPeakBytes),
 	}

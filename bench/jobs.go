@@ -35,7 +35,7 @@ const (
 var (
 	fullSets    = []string{"banking77", "clinc150"}
 	fewShotSets = []string{"banking77-10shot", "clinc150-10shot"}
-	encoderSets = slices.Concat(fullSets, fewShotSets, []string{"snips", "massive-tr", "massive-zh"})
+	encoderSets = slices.Concat(fullSets, fewShotSets, []string{"snips", "massive-tr", "massive-zh", "cmid", "kuake-qic", "ttc-3600", "bbc-news", "weibo-ner", "turkish-wiki-ner"})
 
 	trainings = slices.Concat(
 		recipeJobs(fastSystem, "`fast`", slices.Concat(encoderSets, rail), "fast"),

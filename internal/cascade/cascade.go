@@ -82,8 +82,8 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func resized(values []float32, n int) []float32 { return slices.Grow(values[:0], n)[:n] }
 
-// beam is wide, as sureness has to tell a rival of one in a thousand from one in a million.
-const beam = 14
+// beam drops tags that are e^8, about 3,000, times less likely than the best.
+const beam = 8
 
 // noneEvidence makes "none of these" a rival, so that a lead of leastLead is above any threshold of fallback.
 const noneEvidence = 0.2

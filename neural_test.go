@@ -104,7 +104,7 @@ var travelCascade = sync.OnceValue(func() *niyet.Model {
 
 func TestCascadeLeavesSureTextsToTheLinearLearner(t *testing.T) {
 	data := items(t, "intent: greet | hello | hello there | hello you | hi hello | well hello", "intent: leave | bye | bye now | bye then | ok bye | bye bye")
-	cascade := trainWith(t, data, tiny("accurate", "bert", "neural.training.epochs=2", "neural.training.rate=0.0001"))
+	cascade := trainWith(t, data, tiny("accurate", "bert", "neural.training.epochs=2", "neural.training.rate=0.0001", "neural.training.fresh_rate=0.001"))
 	open, fast := savedAndLoaded(t, cascade, niyet.WithoutCascade()), train(t, data)
 	words := func(model *niyet.Model, text string) any {
 		return parse(t, model, text, niyet.Explain()).Explanation.Words
@@ -275,6 +275,14 @@ func TestADivergingLossIsAnError(t *testing.T) {
 	wantError(t, err, "diverged", "lower neural.training.rate")
 }
 
+func TestWordsThatTheEncoderCannotReadAreNoEvidence(t *testing.T) {
+	data := items(t, "intent: greet | hello | hi | hey | hello there | hi you", "intent: like | 👍 | 👍👍 | 👍 good | so 👍", "intent: book | book a table | book a train | a ticket for the train")
+	for _, family := range []string{"bert", "xlm-roberta"} {
+		model := savedAndLoaded(t, trainWith(t, data, tiny("accurate", family, "neural.training.rate=0.0005")), niyet.WithoutCascade())
+		wantIntents(t, model, "😡", niyet.FallbackIntent, "💩💩💩!", niyet.FallbackIntent, "ยกเลิกเที่ยวบิน", niyet.FallbackIntent, "👍", "like")
+	}
+}
+
 func TestEntitiesAloneAndIntentsAlone(t *testing.T) {
 	opts := tiny("accurate", "bert", "neural.training.epochs=3")
 	data := errands(t)
@@ -285,4 +293,6 @@ func TestEntitiesAloneAndIntentsAlone(t *testing.T) {
 	wantIntents(t, trainWith(t, items(t, "intent: only | just this"), opts), "just this", "only")
 	_, err := niyet.Train(t.Context(), items(t, "lookup: city | oslo"), opts)
 	wantError(t, err, "no intents or annotated entities", "fast")
+	_, err = niyet.Train(t.Context(), items(t, "intent: only | just this"), tiny("rcnn", ""))
+	wantError(t, err, "one intent")
 }

@@ -9,6 +9,14 @@ import (
 
 var models = flag.Bool("models", false, "train on the default encoders, which needs the network")
 
+func TestRealEncoderThatIsWreckedIsAnError(t *testing.T) {
+	if !*models {
+		t.Skip("needs -models")
+	}
+	_, err := niyet.Train(t.Context(), read(t, travelData), niyet.TrainOptions{Recipe: "accurate", Set: []string{"neural.training.rate=0.05", "neural.training.epochs=8"}})
+	wantError(t, err, "diverged", "lower neural.training.rate")
+}
+
 // No text here shares a telling word with its intent's examples.
 func TestRealEncodersKnowWhatWordsMean(t *testing.T) {
 	if !*models {

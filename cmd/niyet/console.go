@@ -3,7 +3,9 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/niyet-nlu/niyet"
@@ -70,6 +72,9 @@ func (c *console) warnIfSlow() {
 
 func (c *console) loadModel(path string) (*niyet.Model, error) {
 	model, err := niyet.Load(path)
+	if _, absent := os.Stat(path); err != nil && absent == nil && strings.HasSuffix(path, stateSuffix) {
+		return nil, fmt.Errorf("%s holds an interrupted training, not a model; run the same \"niyet train\" again to finish it", path)
+	}
 	if err == nil && model.Info().Encoder != "" {
 		c.warnIfSlow()
 	}

@@ -16,6 +16,9 @@ import (
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
 
+// stateSuffix follows the model's name in that of the file that keeps a network's progress.
+const stateSuffix = ".partial"
+
 type trainer struct {
 	*console
 	output string
@@ -88,7 +91,7 @@ func (t *trainer) run(paths []string) error {
 	t.opts.Progress, t.opts.Warn = t.progress.Update, t.warn
 	if r.HasNetwork() {
 		t.warnIfSlow()
-		t.opts.StateFile = t.output + ".partial"
+		t.opts.StateFile = t.output + stateSuffix
 	}
 	model, err := niyet.Train(ctx, data, t.opts)
 	if _, absent := os.Stat(t.opts.StateFile); absent == nil && errors.Is(err, context.Canceled) {
@@ -109,7 +112,7 @@ func (t *trainer) run(paths []string) error {
 		return err
 	}
 	result := trained{t.output, file.Size(), time.Since(started).Seconds(), model.Info()}
-	return t.result(result, func() { t.print(result) })
+	return t.result(result, func() { t.print(result, r.Learner == "both" && r.Neural.Cascade) })
 }
 
 type trained struct {
@@ -119,13 +122,13 @@ type trained struct {
 	niyet.Info
 }
 
-func (t *trainer) print(model trained) {
+func (t *trainer) print(model trained, cascade bool) {
 	var rows terminal.Table
 	rows.Add("Recipe", model.Recipe)
 	if model.Encoder != "" {
 		rows.Add("Encoder", model.Encoder)
 	}
-	if model.Encoder != "" && model.EncoderShare < 1 {
+	if cascade {
 		rows.Add("Cascade", terminal.Percent(model.EncoderShare)+" of held-out texts reach the encoder")
 	}
 	rows.Add("Language", model.Language)

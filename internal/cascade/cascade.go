@@ -166,7 +166,9 @@ func (l *Learner) ask(in *nlu.Input, values []float32, question func(nlu.Learner
 	if question(l.fast, values); !l.isSure(in, s) {
 		s.slow = resized(s.slow, len(values))
 		question(l.slow, s.slow)
-		blended(values, l.FastEvidence, s.slow, 1-l.FastEvidence)
+		// What the network cannot read is left to the linear learner.
+		slowShare := 1 - l.FastEvidence
+		blended(values, 1-slowShare*l.slow.Legibility(in), s.slow, slowShare)
 	}
 }
 

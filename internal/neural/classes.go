@@ -3,6 +3,7 @@ package neural
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/vec"
@@ -44,6 +45,26 @@ func (t *training) centroids(places []int, outputs []network.Output) []float32 {
 	return units(sums, len(t.lesson.Classes))
 }
 
+// skill is how often samples lie nearest to their own class: 1 for always, and 0 for as often as the largest class would give.
+func (t *training) skill(places []int, outputs []network.Output, directions []float32) float64 {
+	right, sizes, cosines := 0, make([]int, len(t.lesson.Classes)), make([]float32, len(t.lesson.Classes))
+	for i := 0; i < len(places); i += 1 + len(places)/probes {
+		clear(cosines)
+		for at, value := range directions {
+			cosines[at/len(outputs[i].Pooled)] += value * outputs[i].Pooled[at%len(outputs[i].Pooled)]
+		}
+		class := t.samples[places[i]].Class
+		if sizes[class]++; slices.Index(cosines, slices.Max(cosines)) == class {
+			right++
+		}
+	}
+	all := 0
+	for _, size := range sizes {
+		all += size
+	}
+	return float64(right-slices.Max(sizes)) / float64(max(all-slices.Max(sizes), 1))
+}
+
 // withFirstClasses points each class at its samples. The first steps then refine
 // the encoder, where a random head would make them undo what it knows.
 func (t *training) withFirstClasses(ctx context.Context, n *network.Network) (*network.Network, error) {
@@ -59,13 +80,15 @@ func (t *training) withFirstClasses(ctx context.Context, n *network.Network) (*n
 	if err != nil {
 		return nil, err
 	}
+	n = n.WithDirections(t.centroids(places, outputs))
+	t.firstSkill = t.skill(places, outputs, n.Directions())
 	if contrast {
 		t.memory = network.NewMemory(len(t.samples), len(outputs[0].Pooled))
 		for i, place := range places {
 			t.memory.Note(&t.samples[place], outputs[i].Pooled)
 		}
 	}
-	return n.WithDirections(t.centroids(places, outputs)), nil
+	return n, nil
 }
 
 // finish makes a learner of a trained network. Each class moves halfway to the centre of
@@ -78,8 +101,12 @@ func (t *training) finish(ctx context.Context, n *network.Network, learned []int
 		if err != nil {
 			return nil, err
 		}
-		directions := t.centroids(places, outputs)
-		vec.AddScaled(directions, units(n.Directions(), n.Classes), 1)
+		directions := units(n.Directions(), n.Classes)
+		// With entities to learn too, the loss as a whole can hide this.
+		if t.firstSkill > 0.5 && t.skill(places, outputs, directions) < t.firstSkill/3 && n.Encoder != nil {
+			return nil, t.diverged("on intents rose until the encoder had lost what it knew")
+		}
+		vec.AddScaled(directions, t.centroids(places, outputs), 1)
 		n = n.WithDirections(directions)
 		if s.Scale, err = t.measureScale(ctx, n, spread(places, probes)); err != nil {
 			return nil, err

@@ -68,8 +68,10 @@ type training struct {
 	stages  []stage
 	// classShares holds each class's share of the samples.
 	classShares []float64
-	memory      *network.Memory
-	progress    progress
+	// firstSkill is the skill of the untrained network.
+	firstSkill float64
+	memory     *network.Memory
+	progress   progress
 }
 
 // prepare opens the encoder, reads the lesson, and returns the untrained network.
@@ -89,6 +91,9 @@ func (t *training) prepare(ctx context.Context) (*network.Network, error) {
 		}
 		config := c.Config
 		spec.Encoder, pretrained, r.tokenizer, r.Window = &config, c.Weights, c.Tokenizer, min(r.Window, config.Window)
+	}
+	if spec.Encoder == nil && spec.Classes == 1 {
+		return nil, errors.New("word embeddings learn nothing from one intent; add another, name an encoder, or use the recipe \"fast\"")
 	}
 	t.survey()
 	if err := t.readSamples(ctx); err != nil {

@@ -34,15 +34,17 @@ func newLearner(s summary, n *network.Network, device network.Device) (*Learner,
 
 // memo is what the network made of a text.
 type memo struct {
-	windows []window
-	outputs []network.Output
+	windows    []window
+	outputs    []network.Output
+	legibility float32
 }
 
 // Prepare implements nlu.Heavy.
 func (l *Learner) Prepare(inputs []*nlu.Input) {
 	var sequences []*network.Sequence
 	for _, in := range inputs {
-		m := &memo{windows: l.Reader.read(in)}
+		pieces := l.Reader.cut(in)
+		m := &memo{windows: l.Reader.windows(in, pieces), legibility: l.Reader.legibility(in, pieces)}
 		for i := range m.windows {
 			sequences = append(sequences, &m.windows[i].Sequence)
 		}
@@ -68,12 +70,17 @@ func (l *Learner) memoOf(in *nlu.Input) *memo {
 // Score takes the mean over the windows.
 func (l *Learner) Score(in *nlu.Input, evidence []float32) {
 	clear(evidence)
-	outputs := l.memoOf(in).outputs
-	for _, output := range outputs {
-		vec.AddScaled(evidence, output.Cosines, 1/float32(len(outputs)))
+	m := l.memoOf(in)
+	for _, output := range m.outputs {
+		vec.AddScaled(evidence, output.Cosines, 1/float32(len(m.outputs)))
 	}
-	l.Scale.apply(evidence)
+	for class, cosine := range evidence {
+		evidence[class] = m.legibility * (cosine - l.Scale.None) / l.Scale.Span
+	}
 }
+
+// Legibility is how far the network can read a text, from 0 to 1. Its evidence is already less by that factor.
+func (l *Learner) Legibility(in *nlu.Input) float32 { return l.memoOf(in).legibility }
 
 // Weigh leaves out one word at a time, in the window that speaks most for the class, and measures what is lost.
 func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
@@ -109,7 +116,7 @@ func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
 	for i, output := range outputs {
 		shared := weights[w.firstWord:][firsts[i]:firsts[i+1]]
 		for j := range shared {
-			shared[j] = (m.outputs[best].Cosines[class] - output.Cosines[class]) / l.Scale.Span / float32(len(shared))
+			shared[j] = m.legibility * (m.outputs[best].Cosines[class] - output.Cosines[class]) / l.Scale.Span / float32(len(shared))
 		}
 	}
 }

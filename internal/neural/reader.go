@@ -58,6 +58,31 @@ func (r *reader) cut(in *nlu.Input) []subword.Piece {
 	return pieces
 }
 
+// legibility falls from 1 to 0 as the share of words that are unknown pieces rises from a half
+// to all. The network reads all such words alike, whether they are emoji or Thai.
+func (r *reader) legibility(in *nlu.Input, pieces []subword.Piece) float32 {
+	var unknown int32
+	if r.tokenizer != nil {
+		unknown = r.tokenizer.Unknown()
+	}
+	var words, known float32
+	for i, token := range in.Tokens {
+		for len(pieces) > 0 && (pieces[0].ID != unknown || pieces[0].End <= token.Start) {
+			pieces = pieces[1:]
+		}
+		if unicode.IsPunct(in.Folded(i)[0]) {
+			continue
+		}
+		if words++; len(pieces) == 0 || pieces[0].Start >= token.End {
+			known++
+		}
+	}
+	if words == 0 {
+		return 1
+	}
+	return min(1, 2*known/words)
+}
+
 // plain undoes what encoders seldom saw, such as full-width letters and shouting. It keeps every offset.
 func (r *reader) plain(s string) string {
 	if !strings.ContainsFunc(s, unicode.IsLower) {
@@ -73,9 +98,9 @@ func (r *reader) plain(s string) string {
 	return s
 }
 
-// read returns at least one window.
-func (r *reader) read(in *nlu.Input) (windows []window) {
-	pieces, frame := r.cut(in), r.frame()
+// windows returns at least one, of the pieces that the text was cut into.
+func (r *reader) windows(in *nlu.Input, pieces []subword.Piece) (windows []window) {
+	frame := r.frame()
 	if len(pieces) == 0 {
 		pieces = []subword.Piece{{}}
 	}
@@ -119,6 +144,8 @@ func (r *reader) read(in *nlu.Input) (windows []window) {
 	}
 	return windows
 }
+
+func (r *reader) read(in *nlu.Input) []window { return r.windows(in, r.cut(in)) }
 
 func framed(pieces []subword.Piece, frame subword.Frame) []network.Piece {
 	all := make([]network.Piece, 0, len(frame.Before)+len(pieces)+len(frame.After))

@@ -15,12 +15,6 @@ type scale struct {
 	Span float32 `json:"span"`
 }
 
-func (s scale) apply(cosines []float32) {
-	for i, cosine := range cosines {
-		cosines[i] = (cosine - s.None) / s.Span
-	}
-}
-
 // probes is enough texts to find a median.
 const probes = 100
 
@@ -46,8 +40,9 @@ func (t *training) measureScale(ctx context.Context, n *network.Network, places 
 		return scale{}, err
 	}
 	learned, nonsense := medianBest(outputs[:len(places)]), medianBest(outputs[len(places):])
-	span := max(learned-nonsense, 0.1) / (1 - nonsenseEvidence)
-	return scale{None: learned - span, Span: span}, nil
+	// A network that hardly tells the two apart gives little evidence for anything.
+	span := max(learned-nonsense, 0.05) / (1 - nonsenseEvidence)
+	return scale{None: nonsense - nonsenseEvidence*span, Span: span}, nil
 }
 
 func medianBest(outputs []network.Output) float32 {

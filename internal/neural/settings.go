@@ -2,8 +2,10 @@ package neural
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
@@ -48,7 +50,9 @@ const (
 
 func (s *Settings) encoderFor(language string) string {
 	switch {
-	case s.Encoder != autoEncoder:
+	case strings.EqualFold(s.Encoder, noEncoder):
+		return noEncoder
+	case !strings.EqualFold(s.Encoder, autoEncoder):
 		return s.Encoder
 	case language == "en":
 		return englishEncoder
@@ -84,10 +88,10 @@ func (s *Settings) Validate() error {
 		}
 	}
 	if s.Precision != "int8" && s.Precision != "float32" {
-		return fmt.Errorf("neural.precision must be int8 or float32")
+		return errors.New("neural.precision must be int8 or float32")
 	}
 	if s.Encoder == "" {
-		return fmt.Errorf("neural.encoder must be auto, none, a hub name or a folder")
+		return errors.New("neural.encoder must be auto, none, a hub name or a folder")
 	}
 	if err := s.Parts.Validate(); err != nil {
 		return fmt.Errorf("neural.parts.%w", err)
@@ -121,7 +125,9 @@ func (t TrainingSettings) settled(spec *network.Spec, samples int) TrainingSetti
 	t.Epochs = cmp.Or(t.Epochs, min(max(int(math.Ceil(passes)), 2), 30))
 	if spec.Encoder != nil {
 		// A wider or deeper stack moves further for the same step in each weight.
-		t.Rate = cmp.Or(t.Rate, 2e-4*384/float64(spec.Encoder.Width)*math.Sqrt(4/float64(max(spec.Encoder.Layers-spec.Frozen, 4))))
+		rate := 2e-4 * 384 / float64(spec.Encoder.Width) * math.Sqrt(4/float64(max(spec.Encoder.Layers-spec.Frozen, 4)))
+		// A handful of examples would bend every other text to their intents.
+		t.Rate = cmp.Or(t.Rate, rate*min(1, math.Sqrt(float64(samples)/150)))
 	}
 	if samples >= manySamples {
 		t.Contrast = 0

@@ -103,7 +103,7 @@ func (f *stateFile) resume(t *training) (trainer *network.Trainer, err error) {
 	})
 	switch {
 	case failure != nil || stored.Training == "":
-		return nil, fmt.Errorf("%s should hold the progress of an interrupted training, but does not; move or delete it", f.path)
+		return nil, fmt.Errorf("cannot resume from %s, which is cut short or holds something else; move or delete it", f.path)
 	case stored.Training != f.Training:
 		t.lesson.Warn(nlu.Problem{Source: nlu.Source{File: f.path}, Message: "the interrupted training had other data or settings, so this one starts afresh"})
 	case err == nil:

@@ -63,7 +63,12 @@ func (r *Recipe) assign(key string, node *yaml.Node) error {
 	settings := r.settings()
 	target, ok := settings[key]
 	if !ok {
-		return fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
+		keys := slices.Sorted(maps.Keys(settings))
+		last := key[strings.LastIndex(key, ".")+1:]
+		if near := slices.DeleteFunc(slices.Clone(keys), func(other string) bool { return !strings.Contains(other, last) }); len(near) > 0 && last != "" {
+			return fmt.Errorf("there is no setting %q; did you mean %s?", key, strings.Join(near, " or "))
+		}
+		return fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(keys, ", "))
 	}
 	if node.Kind == yaml.ScalarNode && target.Kind() != reflect.String {
 		// The setting has a type, so quotes around its value say nothing.

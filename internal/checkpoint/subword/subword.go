@@ -86,6 +86,9 @@ func (t *Tokenizer) Append(pieces []Piece, text string) []Piece {
 // Frame returns the special tokens of one sequence. Callers must not change its slices.
 func (t *Tokenizer) Frame() Frame { return t.settings.Frame }
 
+// Unknown is the id of what the vocabulary cannot spell. Byte-level BPE spells everything.
+func (t *Tokenizer) Unknown() int32 { return t.settings.Unknown }
+
 // Size is one more than the largest id.
 func (t *Tokenizer) Size() int { return int(t.settings.Size) }
 

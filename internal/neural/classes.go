@@ -102,7 +102,7 @@ func (t *training) finish(ctx context.Context, n *network.Network, learned []int
 			return nil, err
 		}
 		directions := units(n.Directions(), n.Classes)
-		// With entities to learn too, the loss as a whole can hide this.
+		// Cosines are bounded, so a wrecked encoder can have a modest loss.
 		if t.firstSkill > 0.5 && t.skill(places, outputs, directions) < t.firstSkill/3 && n.Encoder != nil {
 			return nil, t.diverged("on intents rose until the encoder had lost what it knew")
 		}

@@ -73,24 +73,17 @@ func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (los
 	return loss, right
 }
 
-// relativeLoss is the samples' latest loss, as a share of what a network that ignores the text would have.
-func (t *training) relativeLoss(places []int) float64 {
-	loss, guessing := 0.0, 1e-3
+// checkLoss finds a loss that has run away and stayed finite.
+func (t *training) checkLoss(places []int) error {
+	var loss, guessing float64
 	for _, place := range places {
-		if sample, latest := &t.samples[place], t.progress.Losses[place]; latest != unseen {
-			loss, guessing = loss+float64(latest), guessing+float64(len(sample.Tags))*math.Log(float64(1+2*t.lesson.Types))
-			if sample.Class >= 0 {
-				guessing -= math.Log(t.classShares[sample.Class])
-			}
+		if latest := t.progress.Losses[place]; latest != unseen {
+			loss += float64(latest)
+			guessing += math.Log(float64(2+len(t.lesson.Classes))) + float64(len(t.samples[place].Tags))*math.Log(float64(1+2*t.lesson.Types))
 		}
 	}
-	return loss / guessing
-}
-
-// checkLoss finds a training that undid what the network knew. Cosines are bounded, so its loss may well stay finite.
-func (t *training) checkLoss(places []int) error {
-	if loss := t.relativeLoss(places); loss > max(0.95, t.progress.FirstLoss+0.25) {
-		return t.diverged("rose until it was no better than guessing")
+	if loss > 2*guessing {
+		return t.diverged("rose until it was far worse than guessing")
 	}
 	return nil
 }

@@ -24,9 +24,7 @@ type progress struct {
 	Count int
 	// Losses holds each sample's latest.
 	Losses []float32
-	// FirstLoss is the relative loss of the first step.
-	FirstLoss float64
-	Curve     []nlu.Epoch
+	Curve  []nlu.Epoch
 
 	// best is the first stage's choice. Idle counts the epochs since one improved on the held-out samples.
 	best                      *network.Network

@@ -10,13 +10,13 @@ import (
 
 // step learns from some batches, and then moves the weights at a share of the highest rate.
 func (t *training) step(trainer *network.Trainer, batches [][]int, rate float64) error {
-	p, random, all := &t.progress, t.random(), slices.Concat(batches...)
+	p, random, count := &t.progress, t.random(), len(slices.Concat(batches...))
 	for _, batch := range batches {
 		for len(batch) > 0 {
 			start := t.lastPart(batch)
 			var samples []*network.Sample
 			for _, place := range batch[start:] {
-				samples = append(samples, t.varied(place, 1/float32(len(all)), random))
+				samples = append(samples, t.varied(place, 1/float32(count), random))
 			}
 			losses, err := trainer.Learn(samples, random)
 			if err != nil {
@@ -27,9 +27,6 @@ func (t *training) step(trainer *network.Trainer, batches [][]int, rate float64)
 			}
 			batch = batch[:start]
 		}
-	}
-	if p.Stage+p.Epoch+p.Step == 0 {
-		p.FirstLoss = t.relativeLoss(all)
 	}
 	norm, err := trainer.Step(rate*t.schedule.Rate, rate*t.schedule.FreshRate)
 	if err == nil && !isFinite(float64(norm)+p.Sum) {

@@ -66,15 +66,23 @@ func (b *builder) encode() *node {
 	return states
 }
 
+// expand spells out two activations whose fused forms are faulty in GoMLX's compute v0.1.45.
 func (b *builder) expand(name string, states *node) *node {
-	kind := activations[b.Encoder.Activation]
-	if kind != activation.TypeGeluApprox || !b.trains(name) {
-		return b.dense(name+"expand", states, b.Encoder.Inner, kind)
+	layer := func(then ...activation.Type) *node { return b.dense(name+"expand", states, b.Encoder.Inner, then...) }
+	isFloat32 := !b.half && !b.stored(name+"expand.weight", uniform, b.Encoder.Inner, b.Encoder.Width).Int8
+	switch kind := activations[b.Encoder.Activation]; {
+	case kind == activation.TypeGeluApprox && b.trains(name):
+		// Its SIMD gradient is wrong.
+		x := layer()
+		twice := graph.MulScalar(graph.Mul(x, graph.AddScalar(graph.MulScalar(graph.Square(x), 0.044715), 1)), 2*math.Sqrt(2/math.Pi))
+		return graph.Mul(x, activation.Apply(activation.TypeSigmoid, twice))
+	case kind == activation.TypeGelu && isFloat32:
+		// Its AVX-512 form is off by 4e-6, which twelve layers make 5e-4. Lower precisions do not notice.
+		x := layer()
+		return graph.Mul(graph.MulScalar(x, 0.5), graph.AddScalar(graph.Erf(graph.MulScalar(x, 1/math.Sqrt2)), 1))
+	default:
+		return layer(kind)
 	}
-	// The SIMD gradient of this activation is wrong in GoMLX's compute v0.1.45, so it is spelt out.
-	x := b.dense(name+"expand", states, b.Encoder.Inner)
-	twice := graph.MulScalar(graph.Mul(x, graph.AddScalar(graph.MulScalar(graph.Square(x), 0.044715), 1)), 2*math.Sqrt(2/math.Pi))
-	return graph.Mul(x, activation.Apply(activation.TypeSigmoid, twice))
 }
 
 // embedded looks pieces up outside the graph. The tables are half of a small encoder, and are never trained.

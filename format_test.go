@@ -16,7 +16,7 @@ import (
 )
 
 // Each folder in testdata holds models of one format version, and the replies
-// that "niyet parse --explain" or "ask --explain" gave then. Never make them again.
+// that "niyet parse" or "ask", mostly with --explain, gave then. Never make them again.
 func TestStoredModelsReplyAsTheyDid(t *testing.T) {
 	for version := 1; version <= bundle.Version; version++ {
 		paths, _ := filepath.Glob(fmt.Sprintf("testdata/format%d/*.niyet", version))

@@ -128,7 +128,13 @@ func (b *builder) affine(name string, x *node, width int, bias *node, then ...ac
 
 func (b *builder) norm(name string, x *node) *node {
 	width := x.Shape().Dim(-1)
-	return nn.LayerNorm(x, []int{x.Rank() - 1}, b.Encoder.Epsilon, b.weight(name+".gain", ones, width), b.weight(name+".bias", zeros, width), nil)
+	gain, bias := b.weight(name+".gain", ones, width), b.weight(name+".bias", zeros, width)
+	if !b.trains(name) {
+		return nn.LayerNorm(x, []int{x.Rank() - 1}, b.Encoder.Epsilon, gain, bias, nil)
+	}
+	// The fused form sums these two gradients in whatever order its threads finish, so no run would repeat.
+	x = nn.LayerNorm(x, []int{x.Rank() - 1}, b.Encoder.Epsilon, nil, nil, nil)
+	return graph.Add(graph.Mul(x, graph.ExpandLeftToRank(gain, x.Rank())), graph.ExpandLeftToRank(bias, x.Rank()))
 }
 
 // dropoutMasks is the number of masks that each position picks from.

@@ -63,7 +63,8 @@ type TrainOptions struct {
 	Language string
 	// Valid is calibrated on, in place of held-out training examples.
 	Valid *Dataset
-	// Seed picks the shuffles. The same data and seed give the same model at any number of Threads.
+	// Seed picks the shuffles. The same data and seed give the same model: at any
+	// number of Threads or, with a network, at the same number.
 	Seed    uint64
 	Threads int
 	// Progress, if set, hears of each stage's advance, one call at a time.

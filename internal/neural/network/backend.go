@@ -40,7 +40,7 @@ func (d Device) open() (backend compute.Backend, done func()) {
 	if d.Threads == 0 {
 		return serving(), func() {}
 	}
-	// Gradients leak from the arena in compute v0.1.45, by megabytes a step. Without it, the
+	// The arena of compute v0.1.45 grows without bound during training. Without it, the
 	// backend keeps every buffer that it ever needed, so training gets one that it can close.
 	backend = openCPU(fmt.Sprintf("activation_arena=false,intra_call_parallelism=%d", d.Threads))
 	return backend, backend.Finalize

@@ -38,9 +38,15 @@ func (n *Network) newBatch(sequences []*Sequence, training bool) (x *batch, grap
 	} else if spare := x.size.length % kernelRows; len(sequences) == 1 && spare > 1 && !training {
 		x.size.length += kernelRows - spare
 	}
-	if training && n.Types > 0 {
+	switch {
+	case training && n.Types > 0:
 		x.size.words = rounded(x.size.words)
 		graphSize.words = x.size.words
+	case x.size.words <= x.size.length:
+		// GoMLX keeps a plan for every combination of sizes that it meets, so words follow the length.
+		x.size.words = x.size.length
+	default:
+		x.size.words = 1 << bits.Len(uint(x.size.words))
 	}
 	return x, graphSize
 }

@@ -272,6 +272,18 @@ func TestADivergingLossIsAnError(t *testing.T) {
 	wantError(t, err, "diverged", "lower neural.training.rate")
 }
 
+func TestExamplesOfFallbackLeaveOtherIntentsTheirEvidence(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow without vector instructions")
+	}
+	data := errands(t)
+	for i := range 40 {
+		data.Examples = append(data.Examples, niyet.Example{Text: fmt.Sprintf("x%d y%d z%d", i, i*7, i*13), Intent: niyet.FallbackIntent})
+	}
+	model := trainWith(t, data, tiny("rcnn", ""))
+	wantIntents(t, model, "today please cancel", "cancel", "book for me", "book", "weather today", "weather", "q1 r2 s3", niyet.FallbackIntent)
+}
+
 func TestWordsThatTheEncoderCannotReadAreNoEvidence(t *testing.T) {
 	data := items(t, "intent: greet | hello | hi | hey | hello there | hi you", "intent: like | 👍 | 👍👍 | 👍 good | so 👍", "intent: book | book a table | book a train | a ticket for the train")
 	for _, family := range []string{"bert", "xlm-roberta"} {

@@ -24,6 +24,9 @@ const nonsenseEvidence = 0.2
 // measureScale compares learned samples with copies whose pieces are drawn from the whole vocabulary.
 // Word embeddings know only the domain, so there half of the pieces are unknown words.
 func (t *training) measureScale(ctx context.Context, n *network.Network, places []int) (scale, error) {
+	if onTopic := slices.DeleteFunc(slices.Clone(places), func(place int) bool { return t.samples[place].Class == t.lesson.OffTopic }); len(onTopic) > 0 {
+		places = onTopic
+	}
 	sequences, random := t.sequences(places), rand.New(rand.NewPCG(t.lesson.Seed, 3))
 	frame := t.summary.Reader.frame()
 	for i := range probes {
@@ -39,17 +42,25 @@ func (t *training) measureScale(ctx context.Context, n *network.Network, places 
 	if err != nil {
 		return scale{}, err
 	}
-	learned, nonsense := medianBest(outputs[:len(places)]), medianBest(outputs[len(places):])
+	learned, nonsense := t.medianCosine(outputs[:len(places)], 0), t.medianCosine(outputs[len(places):], 0)
+	// A class such as "other" takes nonsense for its own, which says nothing of the rest.
+	nonsense = min(nonsense, (learned+t.medianCosine(outputs[len(places):], 1))/2)
 	// A network that hardly tells the two apart gives little evidence for anything.
 	span := max(learned-nonsense, 0.05) / (1 - nonsenseEvidence)
 	return scale{None: nonsense - nonsenseEvidence*span, Span: span}, nil
 }
 
-func medianBest(outputs []network.Output) float32 {
-	best := make([]float32, len(outputs))
+// medianCosine is that of the class at a rank, from 0 for the best, or of the last. nlu_fallback has no rank.
+func (t *training) medianCosine(outputs []network.Output, rank int) float32 {
+	ranked := make([]float32, len(outputs))
 	for i, output := range outputs {
-		best[i] = slices.Max(output.Cosines)
+		cosines := slices.Clone(output.Cosines)
+		if offTopic := t.lesson.OffTopic; offTopic >= 0 && len(cosines) > 1 {
+			cosines = slices.Delete(cosines, offTopic, offTopic+1)
+		}
+		slices.Sort(cosines)
+		ranked[i] = cosines[max(len(cosines)-1-rank, 0)]
 	}
-	slices.Sort(best)
-	return best[len(best)/2]
+	slices.Sort(ranked)
+	return ranked[len(ranked)/2]
 }

@@ -72,18 +72,22 @@ func (b *bench) printEncoders(out io.Writer) {
 	}, templates)
 }
 
+func trainingTime(f figures) string {
+	if f.ImportSeconds > 0 {
+		return duration(f.TrainSeconds) + " (imports " + duration(f.ImportSeconds) + ")"
+	}
+	return unlessZero(duration, f.TrainSeconds)
+}
+
 func accuracyRow(j job, f figures) []string {
-	title, training := j.title, unlessZero(duration, f.TrainSeconds)
+	title := j.title
 	if f.Setting != "" {
 		title += ", " + f.Setting
-	}
-	if f.ImportSeconds > 0 {
-		training += " (imports " + duration(f.ImportSeconds) + ")"
 	}
 	return []string{
 		j.set, title, encoderName(f), unlessZero(percent, f.Score), unlessZero(percent, f.EveryText.Score),
 		unlessZero(percent, f.EntityF1), unlessZero(percent, f.EveryText.EntityF1),
-		unlessZero(percent, f.EncoderShare), training, unlessZero(megabytes, f.TrainPeakBytes),
+		unlessZero(percent, f.EncoderShare), trainingTime(f), unlessZero(megabytes, f.TrainPeakBytes),
 	}
 }
 

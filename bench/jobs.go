@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -83,7 +84,14 @@ func (j job) isPeer() bool { return j.flags == nil }
 
 func (j job) isRail() bool { return slices.Contains(rail, j.set) }
 
-func (j job) key() string { return path.Join("encoders", j.set, j.system) }
+func (j job) isBot() bool { return slices.Contains(botSets, j.set) }
+
+func (j job) key() string {
+	if j.isBot() {
+		return path.Join("bots", j.set, j.system)
+	}
+	return path.Join("encoders", j.set, j.system)
+}
 
 func (b *bench) selects(j job) bool {
 	return b.sets.has(j.set) && (b.only.has(j.system) || !j.isPeer() && b.only.has(ours.name))
@@ -130,19 +138,34 @@ func (b *bench) measureEncoders(ctx context.Context) error {
 	return nil
 }
 
-func (b *bench) runJob(ctx context.Context, j job) (_ figures, err error) {
+// trained returns the reply of a job's training, which a resumed run does not repeat.
+func (b *bench) trained(ctx context.Context, j job) (reply trainingReply, err error) {
 	if _, missing := os.Stat(b.keptPath(j, replyFile)); !b.resume || errors.Is(missing, fs.ErrNotExist) {
 		if j.isPeer() {
-			_, err = b.runEncoderPeer(ctx, j.system, j)
+			_, err = b.runKeptPeer(ctx, j.system, j)
 		} else {
 			err = b.trainRecipe(ctx, j)
 		}
 		if err != nil {
-			return figures{}, err
+			return reply, err
 		}
 	}
-	var reply trainingReply
-	if err := readJSON(b.keptPath(j, replyFile), &reply); err != nil {
+	err = readJSON(b.keptPath(j, replyFile), &reply)
+	return reply, err
+}
+
+// requireKept fails if a job that another section depends on has not finished.
+func (b *bench) requireKept(j job) error {
+	if _, err := os.Stat(b.keptPath(j, replyFile)); err != nil {
+		section, _, _ := strings.Cut(j.key(), "/")
+		return fmt.Errorf("%w\nmake the model first: -sections %s -resume -sets %s -only %s", err, section, j.set, j.system)
+	}
+	return nil
+}
+
+func (b *bench) runJob(ctx context.Context, j job) (figures, error) {
+	reply, err := b.trained(ctx, j)
+	if err != nil {
 		return figures{}, err
 	}
 	if !j.isPeer() {

@@ -1,5 +1,5 @@
 // Command bench measures niyet beside fastText, scikit-learn, CRFsuite, PyTorch, SetFit,
-// ONNX Runtime and OpenVINO, and prints the tables of docs/benchmarks.md.
+// ONNX Runtime, OpenVINO and Rasa, and prints the tables of docs/benchmarks.md.
 // Run it from the repository's root.
 package main
 
@@ -20,16 +20,16 @@ import (
 
 // bench is one run of the harness.
 type bench struct {
-	data, work, basePython, split            string
+	data, work, split                        string
 	sections, sets, only                     choice
 	resume, printOnly, prepareOnly, mistakes bool
 	jobs                                     int
 
 	// mu guards what follows while jobs run at once.
-	mu                  sync.Mutex
-	results             *results
-	prepared            map[string]bool
-	peers, encoderPeers environment
+	mu                        sync.Mutex
+	results                   *results
+	prepared                  map[string]bool
+	peers, encoderPeers, rasa environment
 	// niyet is the program's path, once it is built.
 	niyet string
 }
@@ -60,6 +60,10 @@ var sections = []section{
 	largeGraphs.section(),
 	{"encoders", (*bench).measureEncoders, (*bench).printEncoders},
 	{"serving", (*bench).measureServing, (*bench).printServing},
+	{"bots", (*bench).measureBots, (*bench).printBots},
+	{"server", (*bench).measureServer, (*bench).printServer},
+	swaps.section(),
+	conversation.section(),
 }
 
 func main() {
@@ -80,6 +84,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 			return convert(args[1:])
 		case watchCommand:
 			return watch(ctx, args[1:], out)
+		case emptyCommand:
+			return serveNothing(args[1:])
 		}
 	}
 	b, err := newBench(args)
@@ -108,25 +114,30 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 }
 
 func newBench(args []string) (*bench, error) {
+	const advice = "the peers need Python 3.11 or 3.12: name it with -python"
 	b := &bench{
 		prepared:     map[string]bool{},
-		peers:        environment{folder: "venv", requirements: "requirements.txt"},
-		encoderPeers: environment{folder: "venv-encoders", requirements: "requirements-encoders.txt"},
+		peers:        environment{folder: "venv", requirements: "requirements.txt", advice: advice},
+		encoderPeers: environment{folder: "venv-encoders", requirements: "requirements-encoders.txt", advice: advice},
+		rasa: environment{folder: "venv-rasa", requirements: "requirements-rasa.txt", base: "python3.10",
+			advice: "Rasa needs Python 3.10: put python3.10 on the path, name an interpreter that has Rasa with -rasa-python"},
 	}
 	b.sections.known = namesOf(sections, func(s section) string { return s.name })
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
-		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets)
-	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem)
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets)
+	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem)
 	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(namesOf(allJobs, func(j job) string { return j.system }))))...)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")
 	flags.StringVar(&b.work, "work", "bench/work", "the `folder` for prepared sets, models, Python and results.json")
-	flags.StringVar(&b.basePython, "python", "python3", "the `interpreter` to make the peers' environment with")
-	flags.Func("encoder-python", "an `interpreter` that has requirements-encoders.txt already, in place of a new environment", func(path string) (err error) {
-		b.encoderPeers.python, err = filepath.Abs(path)
-		return err
-	})
+	flags.StringVar(&b.peers.base, "python", "python3", "the `interpreter` to make the peers' environment with")
+	for name, env := range map[string]*environment{"encoder-python": &b.encoderPeers, "rasa-python": &b.rasa} {
+		flags.Func(name, "an `interpreter` that has "+env.requirements+" already, in place of a new environment", func(path string) (err error) {
+			env.python, err = filepath.Abs(path)
+			return err
+		})
+	}
 	flags.IntVar(&b.jobs, "jobs", 1, "the `number` of trainings that the encoders section runs at once")
 	flags.Var(&b.sections, "sections", "only these `names`: "+strings.Join(b.sections.known, ", "))
 	flags.Var(&b.sets, "sets", "only these `names`: "+strings.Join(b.sets.known, ", "))
@@ -144,6 +155,7 @@ func newBench(args []string) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.encoderPeers.base = b.peers.base
 	if flags.NArg() > 0 {
 		return nil, fmt.Errorf("unexpected argument %q; -h lists the flags", flags.Arg(0))
 	}

@@ -20,15 +20,23 @@ func (b *bench) runNiyet(ctx context.Context, name string, withEntities bool, te
 	if model, got.TrainSeconds, err = b.train(ctx, name, withEntities); err != nil {
 		return got, err
 	}
-	for _, example := range test {
-		reply, err := model.Parse(example.Text)
-		if err != nil {
-			return got, err
-		}
-		got.Predictions = append(got.Predictions, nlu.Example{Intent: reply.BestGuess().Name, Entities: reply.Entities})
+	if got.Predictions, err = predict(model, test); err != nil {
+		return got, err
 	}
 	got.TextSeconds, err = timeParse(model, test)
 	return got, err
+}
+
+// predict gives each text's best guess and entities.
+func predict(model *niyet.Model, test []nlu.Example) (predictions []nlu.Example, err error) {
+	for _, example := range test {
+		reply, err := model.Parse(example.Text)
+		if err != nil {
+			return nil, err
+		}
+		predictions = append(predictions, nlu.Example{Intent: reply.BestGuess().Name, Entities: reply.Entities})
+	}
+	return predictions, nil
 }
 
 // train times training on a set.

@@ -54,6 +54,9 @@ func (b *bench) trainingData(ctx context.Context, j job) (string, error) {
 	if j.isRail() {
 		return b.fileOf(j.set, projectFile)
 	}
+	if j.isBot() {
+		return b.botFile(j.set), b.prepare(ctx, j.set)
+	}
 	examples, err := b.trainingExamples(ctx, j.set, setNamed(j.set).entities)
 	if err != nil {
 		return "", err

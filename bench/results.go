@@ -49,13 +49,13 @@ type figures struct {
 	BatchSeconds   float64 `json:"batch_seconds,omitzero"`
 	SlowestSeconds float64 `json:"slowest_seconds,omitzero"`
 
-	// Columns holds a survey's figures, by the titles of its columns.
+	// Columns holds the figures that only one section has. A survey's go by the titles of its columns.
 	Columns map[string]float64 `json:"columns,omitzero"`
 }
 
 // scores are shares, from 0 to 1.
 type scores struct {
-	// Score is accuracy, or span F1 where entities alone are scored.
+	// Score is accuracy, span F1 where entities alone are scored, or a bot's weighted intent F1.
 	Score              float64 `json:"score,omitzero"`
 	EntityF1           float64 `json:"entity_f1,omitzero"`
 	InScopeRight       float64 `json:"in_scope_right,omitzero"`

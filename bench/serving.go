@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -61,11 +59,11 @@ func (b *bench) measureServing(ctx context.Context) error {
 }
 
 func (b *bench) timeServer(ctx context.Context, s server) (f figures, err error) {
-	if _, err := os.Stat(b.keptPath(s.job, replyFile)); err != nil {
-		return f, fmt.Errorf("%w\nmake the model first: -sections encoders -resume -sets %s -only %s", err, s.set, s.system)
+	if err := b.requireKept(s.job); err != nil {
+		return f, err
 	}
 	if s.isPeer() {
-		reply, err := b.runEncoderPeer(ctx, "serve", s.job)
+		reply, err := b.runKeptPeer(ctx, "serve", s.job)
 		if err != nil {
 			return f, err
 		}

@@ -70,7 +70,13 @@ func (b *bench) prepare(ctx context.Context, name string) error {
 	if b.prepared[name] {
 		return nil
 	}
-	found, err := setNamed(name).read(ctx, b.data)
+	var found splits
+	var err error
+	if slices.Contains(botSets, name) {
+		found, err = b.prepareBot(name)
+	} else {
+		found, err = setNamed(name).read(ctx, b.data)
+	}
 	if err != nil {
 		return missingSet(name, err)
 	}
@@ -214,14 +220,18 @@ func news(archive string) reader {
 	}
 }
 
-// splitArticles drops repeated texts and splits the rest 80:20. A seeded hash of
-// each text sets the order, so the split depends on no file system or random generator.
-func splitArticles(articles []nlu.Example) splits {
+// shuffleKey is a seeded hash. A split in its order depends on no file system or random generator.
+func shuffleKey(text string) []byte {
 	const seed = "1"
+	sum := sha256.Sum256([]byte(seed + strings.Join(strings.Fields(text), " ")))
+	return sum[:]
+}
+
+// splitArticles drops repeated texts and splits the rest 80:20.
+func splitArticles(articles []nlu.Example) splits {
 	hashes := map[string][]byte{}
 	for _, article := range articles {
-		sum := sha256.Sum256([]byte(seed + strings.Join(strings.Fields(article.Text), " ")))
-		hashes[article.Text] = sum[:]
+		hashes[article.Text] = shuffleKey(article.Text)
 	}
 	byHash := func(a, b nlu.Example) int { return bytes.Compare(hashes[a.Text], hashes[b.Text]) }
 	slices.SortStableFunc(articles, func(a, b nlu.Example) int {

@@ -1,10 +1,11 @@
-"""What the encoder peers share. Each keeps its trained model, and its reply, in a folder."""
+"""What the slow peers share. Each keeps its trained model, and its reply, in a folder."""
 
 import argparse
 import json
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from peers.trial import Example, read_examples
 
@@ -35,8 +36,10 @@ class Job:
         return sorted({example["intent"] for example in self.examples("train")})
 
     def reply(self, guesses: list[str], **figures: object) -> None:
+        self.reply_with([{"intent": guess} for guess in guesses], **figures)
+
+    def reply_with(self, predictions: list[dict[str, Any]], **figures: object) -> None:
         """Writes the test predictions, which the harness scores, and so marks the job as done."""
-        predictions = [{"intent": guess} for guess in guesses]
         (self.folder / "reply.json").write_text(json.dumps({"predictions": predictions, **figures}))
 
 

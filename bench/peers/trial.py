@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NotRequired, TypedDict, TypeVar
+from typing import TypedDict, TypeVar
 
 T = TypeVar("T")
 
@@ -21,10 +21,13 @@ class Entity(TypedDict):
     entity: str
 
 
-class Example(TypedDict):
+class Labels(TypedDict, total=False):
+    intent: str
+    entities: list[Entity]
+
+
+class Example(Labels):
     text: str
-    intent: NotRequired[str]
-    entities: NotRequired[list[Entity]]
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,26 @@ func (m *Model) Info() Info {
 	return info
 }
 
+// mostSamples is what a page can show.
+const mostSamples = 12
+
+// Samples returns a few texts to try, each of another intent: a project's questions, or
+// examples if the model keeps them, or else the words of the intents' names that it accepts.
+func (m *Model) Samples() []string {
+	var all []string
+	if m.answerer != nil {
+		all = m.answerer.Samples()
+	}
+	if len(all) == 0 {
+		all = m.pipeline.Samples(mostSamples)
+	}
+	samples := make([]string, min(len(all), mostSamples))
+	for i := range samples {
+		samples[i] = all[i*len(all)/len(samples)]
+	}
+	return samples
+}
+
 // TrainedOn reports whether the training data held this text, case and spacing aside.
 func (m *Model) TrainedOn(text string) bool { return m.pipeline.TrainedOn(text) }
 

@@ -63,10 +63,12 @@ func (c *console) warnAll(problems []niyet.Problem) {
 	}
 }
 
+const slowBuild = "this niyet was built without GOEXPERIMENT=simd, so networks run many times slower; build it with \"make build\""
+
 // warnIfSlow is called before a network runs.
 func (c *console) warnIfSlow() {
 	if !vec.SIMD {
-		c.warn(niyet.Problem{Message: "this niyet was built without GOEXPERIMENT=simd, so networks run many times slower; build it with \"make build\""})
+		c.warn(niyet.Problem{Message: slowBuild})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -168,6 +169,16 @@ func (a *Answerer) Queries() (n int) {
 		}
 	}
 	return n
+}
+
+// Samples returns a generated question of each intent that has one.
+func (a *Answerer) Samples() (samples []string) {
+	for _, intent := range slices.Sorted(maps.Keys(a.questions)) {
+		if sample := a.questions[intent].Sample; sample != "" {
+			samples = append(samples, sample)
+		}
+	}
+	return samples
 }
 
 // Close ends the connection to Neo4j, if there is one.

@@ -17,6 +17,13 @@ type encoder struct {
 	err error
 }
 
+// AppendJSON appends what encoding/json would make of a prediction.
+func AppendJSON(buf []byte, p *nlu.Prediction) ([]byte, error) {
+	e := encoder{buf: append(buf, '{')}
+	e.prediction(p)
+	return append(e.buf, '}'), e.err
+}
+
 // reply writes the prediction, or the error, and with origin set where the text came from.
 func (e *encoder) reply(reply *Reply, origin bool) {
 	e.raw("{")

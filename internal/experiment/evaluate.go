@@ -18,6 +18,8 @@ type Options struct {
 	Threads int
 	// Progress, if set, is told how many examples are done.
 	Progress func(done, total int)
+	// Each, if set, sees every example with its prediction, in order.
+	Each func(*niyet.Example, *niyet.Prediction)
 }
 
 // Evaluate parses every example and scores the replies against its labels. If the
@@ -38,6 +40,9 @@ func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example,
 			return cmp.Or(ctx.Err(), reply.Failure())
 		}
 		scorer.add(example, reply, model.TrainedOn(example.Text))
+		if opts.Each != nil {
+			opts.Each(example, &reply.Prediction)
+		}
 		if done++; opts.Progress != nil {
 			opts.Progress(done, len(examples))
 		}

@@ -22,6 +22,7 @@ type Output struct {
 type Runner struct {
 	*Network
 	*graphs
+	queue *queue
 }
 
 // graphs holds a compiled graph for each size that was met. Most networks need one.
@@ -67,7 +68,7 @@ func (g *graphs) Close() {
 // NewRunner compiles the network and packs its weights, so that no later run has to wait for that.
 func NewRunner(n *Network, device Device) (r *Runner, err error) {
 	defer caught(&err)
-	r = &Runner{n, newGraphs(device)}
+	r = &Runner{n, newGraphs(device), newQueue(runtime.GOMAXPROCS(0))}
 	runtime.AddCleanup(r, (*graphs).Close, r.graphs)
 	_, err = r.Run([]*Sequence{{Pieces: make([]Piece, 8)}})
 	return r, err
@@ -76,9 +77,16 @@ func NewRunner(n *Network, device Device) (r *Runner, err error) {
 // mostPieces bounds a batch, so that its states stay in the processor's cache.
 const mostPieces = 256
 
-// Run returns an output for each sequence. It batches only sequences of one
-// length: that wastes nothing on padding, and no result depends on its neighbours.
-func (r *Runner) Run(sequences []*Sequence) (outputs []Output, err error) {
+// Run returns an output for each sequence. Single ones from concurrent callers are batched too.
+func (r *Runner) Run(sequences []*Sequence) ([]Output, error) {
+	if len(sequences) == 1 {
+		return r.queue.run(sequences[0], r.runAll)
+	}
+	return r.runAll(sequences)
+}
+
+// runAll batches only sequences of one length: that wastes nothing on padding, and no result depends on its neighbours.
+func (r *Runner) runAll(sequences []*Sequence) (outputs []Output, err error) {
 	defer caught(&err)
 	defer runtime.KeepAlive(r)
 	order := make([]int, len(sequences))

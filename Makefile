@@ -3,7 +3,7 @@ export GOTOOLCHAIN = go1.27.3
 export GOEXPERIMENT = simd
 export CGO_ENABLED = 0
 
-.PHONY: build build-cuda demo test test-neo4j test-models install lint bench
+.PHONY: build build-cuda demo test test-browser test-install test-neo4j test-models install dist lint bench
 
 build:
 	go build -trimpath -o bin/niyet ./cmd/niyet
@@ -38,6 +38,14 @@ demo: build
 test:
 	go test ./...
 
+# Drives the web page in Chromium.
+test-browser:
+	go test -count=1 ./internal/serve/page -browser
+
+# Uses this platform's archive, "make install" and the Go package outside the checkout. Needs curl.
+test-install:
+	scripts/test-install.sh
+
 # Needs a JDK (17 or 21) and Maven, which fetches Neo4j. The tests start and stop the server.
 test-neo4j:
 	go test -count=1 ./internal/graph/neo4j -neo4j
@@ -55,6 +63,12 @@ $(CURDIR)/bin/models-venv/bin/python:
 
 install:
 	go install -trimpath ./cmd/niyet
+
+# For fewer archives: make dist PLATFORMS="linux/amd64 darwin/arm64"
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+dist:
+	rm -rf dist
+	scripts/dist.sh dist $(PLATFORMS)
 
 lint:
 	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l .) && \

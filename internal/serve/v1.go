@@ -64,7 +64,8 @@ func (s *Server) routeV1() {
 	config := huma.DefaultConfig("niyet", s.config.Version)
 	// The page of docs would load scripts from outside, and the hooks add a "$schema" to every reply.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	config.Formats = map[string]huma.Format{"application/json": {Marshal: encodeV1, Unmarshal: decodeJSON}}
+	format := huma.Format{Marshal: encodeV1, Unmarshal: decodeJSON}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format} // the second is for "+json"
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}, {}}
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[nlu.ResponseSelector](), reflect.TypeFor[object]())

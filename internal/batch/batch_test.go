@@ -33,8 +33,9 @@ func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
 		t.Fatalf("Prediction has %d fields: bring encoder.prediction and this test up to date", fields)
 	}
 	texts := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "<a>&\"\\\n\x1b", "杭州 😀"}))
+	chances := rapid.OneOf(rapid.Float64Range(0, 1), rapid.Map(rapid.IntRange(0, 1e4), func(n int) float64 { return float64(n) / 1e4 }))
 	intents := rapid.Custom(func(t *rapid.T) nlu.Intent {
-		return nlu.Intent{Name: texts.Draw(t, "name"), Confidence: rapid.Float64Range(0, 1).Draw(t, "confidence")}
+		return nlu.Intent{Name: texts.Draw(t, "name"), Confidence: chances.Draw(t, "confidence")}
 	})
 	entities := rapid.Custom(func(t *rapid.T) nlu.Entity {
 		value := rapid.SampledFrom([]any{nil, "Oslo", json.Number("2.50")}).Draw(t, "value")
@@ -49,7 +50,10 @@ func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
 			Ranking:  append([]nlu.Intent{}, rapid.SliceOf(intents).Draw(t, "ranking")...),
 		}
 		if rapid.Bool().Draw(t, "extras") {
-			p.Retrieval = &nlu.ResponseSelector{Intents: []string{"faq"}, Selections: map[string]nlu.Selection{"faq": {}}}
+			ranked := nlu.RankedResponse{Key: texts.Draw(t, "key"), Confidence: chances.Draw(t, "chance")}
+			variations := []map[string]any{{"text": p.Text}, {"text": "a", "buttons": []any{"b"}}, {"text": nil}}
+			selection := nlu.Selection{Response: nlu.Response{RankedResponse: ranked, Responses: variations, UtterAction: "utter"}, Ranking: []nlu.RankedResponse{ranked, {}}}
+			p.Retrieval = &nlu.ResponseSelector{Intents: []string{"chat", "faq"}, Selections: map[string]nlu.Selection{"chat": selection, "faq": selection}}
 			p.Explanation = &nlu.Explanation{Words: []nlu.Word{{Text: p.Text, Weight: .5}}}
 		}
 		want, err := json.Marshal(p)

@@ -93,7 +93,7 @@ func (e *encoder) prediction(p *nlu.Prediction) {
 	}
 	e.raw("]")
 	if p.Retrieval != nil {
-		e.value(`,"response_selector":`, p.Retrieval)
+		e.selector(p.Retrieval)
 	}
 	if p.Explanation != nil {
 		e.value(`,"explanation":`, p.Explanation)
@@ -107,9 +107,56 @@ func (e *encoder) intent(before string, intent nlu.Intent) {
 	}
 	e.raw(before)
 	e.text(`{"name":`, intent.Name)
-	e.raw(`,"confidence":`)
-	e.buf = jsontext.AppendFloat(e.buf, intent.Confidence, 64)
+	e.confidence(intent.Confidence)
 	e.raw("}")
+}
+
+func (e *encoder) selector(s *nlu.ResponseSelector) {
+	e.raw(`,"response_selector":{"all_retrieval_intents":[`)
+	for i, name := range s.Intents {
+		e.text(comma(i), name)
+	}
+	e.raw("]")
+	for _, name := range s.Intents {
+		selection := s.Selections[name]
+		e.text(",", name)
+		e.text(`:{"response":{"intent_response_key":`, selection.Response.Key)
+		e.confidence(selection.Response.Confidence)
+		e.raw(`,"responses":[`)
+		for i, variation := range selection.Response.Responses {
+			if text, ok := variation["text"].(string); ok && len(variation) == 1 {
+				e.raw(comma(i))
+				e.text(`{"text":`, text)
+				e.raw("}")
+			} else {
+				e.value(comma(i), variation)
+			}
+		}
+		e.text(`],"utter_action":`, selection.Response.UtterAction)
+		e.raw(`},"ranking":[`)
+		for i, ranked := range selection.Ranking {
+			e.raw(comma(i))
+			e.text(`{"intent_response_key":`, ranked.Key)
+			e.confidence(ranked.Confidence)
+			e.raw("}")
+		}
+		e.raw("]}")
+	}
+	e.raw("}")
+}
+
+// confidence is quick for what models give: four decimals, between 0 and 1.
+func (e *encoder) confidence(chance float64) {
+	e.raw(`,"confidence":`)
+	n := int(chance*1e4 + 0.5)
+	if n <= 0 || n >= 1e4 || float64(n)/1e4 != chance {
+		e.buf = jsontext.AppendFloat(e.buf, chance, 64)
+		return
+	}
+	e.buf = append(e.buf, '0', '.', byte('0'+n/1000), byte('0'+n/100%10), byte('0'+n/10%10), byte('0'+n%10))
+	for e.buf[len(e.buf)-1] == '0' {
+		e.buf = e.buf[:len(e.buf)-1]
+	}
 }
 
 func comma(index int) string { return ","[:min(index, 1)] }

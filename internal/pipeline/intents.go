@@ -44,16 +44,17 @@ type intentTable struct {
 	ofClass   []int
 	fallback  int      // the number of nlu_fallback, or -1 if it has no examples
 	retrieval []string // the intents that have response keys
+	actions   []string // by class: its response's name, such as utter_faq/baggage, if it has one
 }
 
 func newIntentTable(classes []class) intentTable {
-	var t intentTable
+	t := intentTable{actions: make([]string, len(classes))}
 	for i, c := range classes {
 		if i == 0 || c.Intent != classes[i-1].Intent {
 			t.names = append(t.names, c.Intent)
 		}
 		if c.ResponseKey != "" {
-			t.retrieval = append(t.retrieval, c.Intent)
+			t.retrieval, t.actions[i] = append(t.retrieval, c.Intent), actionPrefix+c.Intent+"/"+c.ResponseKey
 		}
 		t.ofClass = append(t.ofClass, len(t.names)-1)
 	}
@@ -137,32 +138,3 @@ func (t *intentTable) classesOf(intent int) (from, to int) {
 
 // rounded keeps the digits that mean something.
 func rounded(chance float32) float64 { return math.Floor(float64(chance)*1e4+0.5) / 1e4 }
-
-// selectResponses ranks the responses of each retrieval intent, given that intent.
-func (m *Model) selectResponses(evidence []float32) *nlu.ResponseSelector {
-	selector := &nlu.ResponseSelector{Intents: slices.Clone(m.intents.retrieval), Selections: map[string]nlu.Selection{}}
-	for _, name := range selector.Intents {
-		intent, _ := slices.BinarySearch(m.intents.names, name)
-		from, to := m.intents.classesOf(intent)
-		if m.Classes[from].ResponseKey == "" {
-			from++
-		}
-		classes := make([]int, 0, to-from)
-		top, sum := slices.Max(evidence[from:to]), float32(0)
-		for class := from; class < to; class++ {
-			classes, sum = append(classes, class), sum+odds(evidence[class], top)
-		}
-		slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(evidence[b], evidence[a]) })
-		ranking := make([]nlu.RankedResponse, min(len(classes), rankingLength))
-		for i := range ranking {
-			ranking[i] = nlu.RankedResponse{Key: name + "/" + m.Classes[classes[i]].ResponseKey, Confidence: rounded(odds(evidence[classes[i]], top) / sum)}
-		}
-		response := nlu.Response{RankedResponse: ranking[0], UtterAction: "utter_" + ranking[0].Key}
-		if response.Responses = m.Responses[response.UtterAction]; response.Responses == nil {
-			// Rasa too answers with the key where no response was written.
-			response.Responses = []map[string]any{{"text": response.Key}}
-		}
-		selector.Selections[name] = nlu.Selection{Response: response, Ranking: ranking}
-	}
-	return selector
-}

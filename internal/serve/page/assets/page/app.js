@@ -11,7 +11,7 @@ const ui = Object.fromEntries([...document.querySelectorAll("[id]")].map((node) 
 let models = [];
 let model; // the chosen one of models
 let firstSample = 0;
-let previous; // the answer on show, if it needs a value
+let previous; // the last answer, if it needs a value
 let held; // the text that was refused for want of a token
 let latest = new AbortController();
 

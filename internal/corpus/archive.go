@@ -2,8 +2,12 @@ package corpus
 
 import (
 	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"errors"
 	"io"
 	"math"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -16,6 +20,38 @@ func isArchive(path string) bool {
 	return ext == ".tar" || ext == ".tgz"
 }
 
+// unpacked is the folders of an archive in memory, by their paths in it.
+type unpacked map[string]*entry
+
+func newUnpacked(archive *entry) unpacked {
+	return unpacked{"/": {path: archive.path, isFolder: true, listed: true}}
+}
+
+func (u unpacked) place(name string, e *entry) *entry {
+	name = path.Clean("/" + name)
+	dir := path.Dir(name)
+	if u[dir] == nil {
+		u[dir] = u.place(dir, &entry{isFolder: true, listed: true})
+	}
+	e.path, e.parent = u["/"].path+name, u[dir]
+	if !isLitter(path.Base(name)) {
+		e.parent.children = append(e.parent.children, e)
+	}
+	return e
+}
+
+// root sorts the folders, and returns the top one.
+func (u unpacked) root() *entry {
+	for _, folder := range u {
+		slices.SortStableFunc(folder.children, func(a, b *entry) int { return strings.Compare(a.path, b.path) })
+	}
+	return u["/"]
+}
+
+func archiveTooLarge(archive *entry) error {
+	return archive.whole().Problemf("the archive unpacks to more than %d GiB; unpack it and name the folder", textfile.MaxArchiveBytes>>30)
+}
+
 // unpack reads a tar archive into memory, as a folder.
 func unpack(archive *entry) (*entry, error) {
 	raw, err := archive.open()
@@ -23,21 +59,7 @@ func unpack(archive *entry) (*entry, error) {
 		return nil, err
 	}
 	defer raw.Close()
-	root := &entry{path: archive.path, isFolder: true, listed: true}
-	folders := map[string]*entry{"/": root}
-	var place func(name string, e *entry) *entry
-	place = func(name string, e *entry) *entry {
-		dir := path.Dir(name)
-		if folders[dir] == nil {
-			folders[dir] = place(dir, &entry{isFolder: true, listed: true})
-		}
-		e.path, e.parent = archive.path+name, folders[dir]
-		if !isLitter(path.Base(name)) {
-			e.parent.children = append(e.parent.children, e)
-		}
-		return e
-	}
-
+	folders := newUnpacked(archive)
 	const blockBytes = 512
 	counted := &io.LimitedReader{R: raw, N: math.MaxInt64}
 	members, room := tar.NewReader(counted), int64(textfile.MaxArchiveBytes)
@@ -56,23 +78,68 @@ func unpack(archive *entry) (*entry, error) {
 			return nil, textfile.CannotRead(archive.path, err)
 		}
 		if room -= blockBytes; header.Size > room {
-			return nil, archive.whole().Problemf("the archive unpacks to more than %d GiB; unpack it and name the folder", textfile.MaxArchiveBytes>>30)
+			return nil, archiveTooLarge(archive)
 		}
 		room -= header.Size
-		name := path.Clean("/" + header.Name)
 		switch header.Typeflag {
 		case tar.TypeReg:
 			content := make([]byte, header.Size)
 			if _, err := io.ReadFull(members, content); err != nil {
 				return nil, textfile.CannotRead(archive.path, err)
 			}
-			place(name, &entry{content: content})
+			folders.place(header.Name, &entry{content: content})
 		case tar.TypeLink, tar.TypeSymlink:
 			return nil, archive.whole().Problemf("%s is a link; unpack the archive and name the folder", header.Name)
 		}
 	}
-	for _, folder := range folders {
-		slices.SortStableFunc(folder.children, func(a, b *entry) int { return strings.Compare(a.path, b.path) })
-	}
-	return root, nil
+	return folders.root(), nil
 }
+
+// unzip reads a zip archive into memory, as a folder. It returns nil if none of the members' names is wanted.
+func unzip(archive *entry, wanted func(name string) bool) (*entry, error) {
+	var packed io.ReaderAt = bytes.NewReader(archive.content)
+	size := int64(len(archive.content))
+	if archive.content == nil {
+		file, err := os.Open(archive.path)
+		if err != nil {
+			return nil, textfile.CannotRead(archive.path, err)
+		}
+		defer file.Close()
+		// A failure leaves the size at 0, which is no archive.
+		size, _ = file.Seek(0, io.SeekEnd)
+		packed = file
+	}
+	members, err := zip.NewReader(packed, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, notData{archive.whole().Problemf("the file is not a whole .zip archive; copy it again")}
+	}
+	if !slices.ContainsFunc(members.File, func(f *zip.File) bool { return wanted(zipName(f)) }) {
+		return nil, nil
+	}
+	folders, room := newUnpacked(archive), uint64(textfile.MaxArchiveBytes)
+	for _, f := range members.File {
+		if f.UncompressedSize64 > room {
+			return nil, archiveTooLarge(archive)
+		}
+		room -= f.UncompressedSize64
+	}
+	for _, f := range members.File {
+		if strings.HasSuffix(zipName(f), "/") {
+			continue
+		}
+		// The zip package fails on a member that is longer than it says.
+		e := new(entry)
+		content, err := f.Open()
+		if err == nil {
+			e.content, err = io.ReadAll(content)
+		}
+		if err != nil {
+			return nil, textfile.CannotRead(archive.path, err)
+		}
+		folders.place(zipName(f), e)
+	}
+	return folders.root(), nil
+}
+
+// zipName undoes the backslashes that Windows PowerShell writes.
+func zipName(f *zip.File) string { return strings.ReplaceAll(f.Name, `\`, "/") }

@@ -102,6 +102,33 @@ func (e *entry) child(names ...string) *entry {
 	return nil
 }
 
+// descend follows lower-case names down from a folder. It is nil if one is not there.
+func (e *entry) descend(names []string) *entry {
+	for _, name := range names {
+		if e == nil || !e.isFolder {
+			return nil
+		}
+		if _, err := e.list(); err != nil {
+			return nil
+		}
+		e = e.child(name)
+	}
+	return e
+}
+
+// sibling returns the file of that path in the same folder, or nil.
+func (e *entry) sibling(path string) *entry {
+	if e.parent == nil {
+		found, _ := statEntry(path)
+		return found
+	}
+	children := e.parent.children
+	if i, ok := slices.BinarySearchFunc(children, path, func(c *entry, path string) int { return strings.Compare(c.path, path) }); ok {
+		return children[i]
+	}
+	return nil
+}
+
 // walk visits the files under a folder, but not under those that skip names.
 func (e *entry) walk(skip func(*entry) bool, visit func(*entry) error) error {
 	if !e.isFolder {

@@ -18,10 +18,13 @@ func (r *reader) readFolder(folder *entry) error {
 	if texts := folder.child(seqTexts); texts != nil {
 		return r.readEntry(texts)
 	}
+	if isAgent(folder) {
+		return r.readAgent(folder)
+	}
 	if isRasaProject(folder) {
 		return r.readRasaProject(folder)
 	}
-	children = slices.DeleteFunc(slices.Clone(children), r.skipPaperwork)
+	children = slices.DeleteFunc(withoutBratTexts(slices.Clone(children)), r.skipPaperwork)
 	if parts := r.divide(children); parts != nil {
 		return r.readSplits(folder, children, parts)
 	}
@@ -109,7 +112,7 @@ func (r *reader) holdsClasses(children []*entry) (bool, error) {
 			return false, err
 		}
 		if child.isFolder && first != nil {
-			if head := r.headOf(first); looksLikeFastText(head, &r.opts) || looksLikeCoNLL(head, &r.opts) || looksLikeRasaMarkdown(head) {
+			if head := r.headOf(first); looksLikeFastText(head, &r.opts) || looksLikeCoNLL(head, &r.opts) || looksLikeRasaMarkdown(head, &r.opts) {
 				return false, nil
 			}
 			classes++

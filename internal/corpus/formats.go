@@ -18,6 +18,9 @@ type format struct {
 	// sniff tells the format by the start of a file whose name does not.
 	sniff func(head string, opts *Options) bool
 	read  func(*reader, *input) error
+	// claims tells a JSON object of the format by its members, and readObject reads it.
+	claims     func(object) bool
+	readObject func(*jsonReader, nlu.Source, object) error
 	// write notes in lost whatever it cannot keep of the parts in carries.
 	write   func(w io.Writer, data *nlu.Dataset, lost *tally) error
 	carries parts
@@ -31,26 +34,33 @@ const (
 )
 
 // formats lists every format, in the order in which they are sniffed.
-func formats() []format {
+func formats() []format { return append(writtenFormats(), importers()...) }
+
+func writtenFormats() []format {
 	const row = intents | responseKeys | spans | details | metadata | fields
 	return []format{
-		{"jsonl", []string{".jsonl", ".ndjson"}, looksLikeJSON, (*reader).readJSON, writeJSONLines, row},
-		{"json", []string{".json"}, nil, (*reader).readJSON, writeJSONArray, row},
-		{formatRasa, []string{".yml", ".yaml"}, looksLikeRasa, (*reader).readRasa, writeRasa, row&^fields | rules},
-		{"fasttext", []string{".ft", ".fasttext"}, looksLikeFastText, (*reader).readFastText, writeFastText, intents},
-		{formatCoNLL, []string{".conll", ".bio", ".iob", ".iob2", ".bioes", ".bmes"}, looksLikeCoNLL, (*reader).readCoNLL, writeCoNLL, intents | spans},
-		{table.CSV, []string{".csv"}, looksLikeTable, (*reader).readDelimited, tableWriter(table.CSV), row},
-		{table.TSV, []string{".tsv"}, nil, (*reader).readDelimited, tableWriter(table.TSV), row},
-		{table.XLSX, []string{".xlsx", ".xlsm"}, nil, (*reader).readSheet, tableWriter(table.XLSX), row},
-		{formatSeq, []string{seqTexts}, nil, (*reader).readSeq, refuseSeq, intents | spans},
-		{formatText, nil, nil, (*reader).readLines, writeLines, 0},
+		{name: "jsonl", endings: []string{".jsonl", ".ndjson"}, sniff: looksLikeJSON, read: (*reader).readJSON, write: writeJSONLines, carries: row},
+		{name: "json", endings: []string{".json"}, read: (*reader).readJSON, write: writeJSONArray, carries: row},
+		{name: formatRasa, endings: []string{".yml", ".yaml"}, sniff: looksLikeRasa, read: (*reader).readYAML, write: writeRasa, carries: row&^fields | rules},
+		{name: "fasttext", endings: []string{".ft", ".fasttext"}, sniff: looksLikeFastText, read: (*reader).readFastText, write: writeFastText, carries: intents},
+		{name: formatCoNLL, endings: []string{".conll", ".bio", ".iob", ".iob2", ".bioes", ".bmes"}, sniff: looksLikeCoNLL, read: (*reader).readCoNLL, write: writeCoNLL, carries: intents | spans},
+		{name: table.CSV, endings: []string{".csv"}, sniff: looksLikeTable, read: (*reader).readDelimited, write: tableWriter(table.CSV), carries: row},
+		{name: table.TSV, endings: []string{".tsv"}, read: (*reader).readDelimited, write: tableWriter(table.TSV), carries: row},
+		{name: table.XLSX, endings: []string{".xlsx", ".xlsm"}, read: (*reader).readSheet, write: tableWriter(table.XLSX), carries: row},
+		{name: formatSeq, endings: []string{seqTexts}, read: (*reader).readSeq, write: refuseSeq, carries: intents | spans},
+		{name: formatText, read: (*reader).readLines, write: writeLines},
 	}
 }
 
-// Formats names the formats that can be read and written.
-func Formats() []string {
+// Formats names the formats that can be read.
+func Formats() []string { return namesOf(formats()) }
+
+// WrittenFormats names the formats that can also be written.
+func WrittenFormats() []string { return namesOf(writtenFormats()) }
+
+func namesOf(formats []format) []string {
 	var names []string
-	for _, f := range formats() {
+	for _, f := range formats {
 		names = append(names, f.name)
 	}
 	return names
@@ -92,11 +102,13 @@ func (r *reader) detect(in *input) (format, error) {
 	}
 	named := formatOf(in.path)
 	switch ext := textfile.Ext(in.path); {
-	case named.name == table.XLSX:
+	case named.name == table.XLSX || named.name == formatBrat:
 		return named, nil
 	case ext == ".xls" || ext == ".ods" || ext == ".numbers":
 		return named, notData{in.whole().Problemf("%s workbooks cannot be read; save it as .xlsx or CSV", ext)}
-	case ext == ".zip" || ext == ".rar" || ext == ".7z":
+	case ext == ".zip":
+		return formatNamed(formatDialogflow)
+	case ext == ".rar" || ext == ".7z":
 		return named, notData{in.whole().Problemf("%s archives cannot be read; unpack it first", ext)}
 	}
 	head, err := in.head()
@@ -118,9 +130,6 @@ func (r *reader) detect(in *input) (format, error) {
 	}
 	if r.opts.Unlabelled {
 		return formatNamed(formatText)
-	}
-	if looksLikeRasaMarkdown(head) {
-		return named, olderRasa(in.path, "Markdown", 2)
 	}
 	return named, notData{in.whole().Problemf("found no labels in a known layout; add them, or pass --format with one of %s", strings.Join(Formats(), ", "))}
 }

@@ -24,6 +24,9 @@ func looksLikeJSON(head string, _ *Options) bool {
 type jsonReader struct {
 	*reader
 	*jsonStream
+	file *entry
+	// importers are the formats that may claim an object.
+	importers []format
 	// names and columns are the last object's, which the next usually shares.
 	names   []string
 	columns layout
@@ -32,13 +35,13 @@ type jsonReader struct {
 func (r *reader) readJSON(in *input) error {
 	at := nlu.Source{File: in.path, Line: 1}
 	if !r.checking {
-		_, err := r.readValues(in.text, at)
+		_, err := r.readValues(in.entry, in.text, at)
 		return err
 	}
 	// A decoder cannot go on from bad syntax, so a new one starts at the next line that opens an object.
 	content, err := io.ReadAll(in.text)
 	for err == nil {
-		start, failure := r.readValues(bytes.NewReader(content), at)
+		start, failure := r.readValues(in.entry, bytes.NewReader(content), at)
 		failed := bytes.TrimLeft(content[start:], " \t\n")
 		next := bytes.Index(failed, []byte("\n{"))
 		if failure == nil || next < 0 || failed[0] == '[' {
@@ -52,8 +55,8 @@ func (r *reader) readJSON(in *input) error {
 }
 
 // readValues also returns how many bytes came before the value that it failed on.
-func (r *reader) readValues(text io.Reader, at nlu.Source) (start int64, err error) {
-	j := &jsonReader{reader: r, jsonStream: newJSONStream(text, at)}
+func (r *reader) readValues(file *entry, text io.Reader, at nlu.Source) (start int64, err error) {
+	j := &jsonReader{reader: r, jsonStream: newJSONStream(text, at), file: file, importers: r.jsonImporters()}
 	for err == nil {
 		switch start = j.InputOffset(); j.PeekKind() {
 		case '{':
@@ -68,6 +71,14 @@ func (r *reader) readValues(text io.Reader, at nlu.Source) (start int64, err err
 		}
 	}
 	return start, err
+}
+
+// jsonImporters is the importer that --format names, or else all those of JSON.
+func (r *reader) jsonImporters() []format {
+	if named, _ := formatNamed(r.opts.Format); named.claims != nil {
+		return []format{named}
+	}
+	return slices.DeleteFunc(importers(), func(f format) bool { return f.claims == nil })
 }
 
 const wantExample = `expected an example, such as {"text": "hello", "intent": "greet"}`
@@ -126,21 +137,29 @@ func (j *jsonReader) readObject(top bool) error {
 		return err
 	}
 	if j.names == nil || !slices.EqualFunc(members, j.names, func(m member, name string) bool { return m.name == name }) {
-		j.names = make([]string, len(members))
-		for i, m := range members {
-			j.names[i] = m.name
-		}
+		j.names = object(members).names()
 		j.columns = findColumns(j.names, &j.opts)
 	}
-	if i := j.columns[textColumn]; i >= 0 {
-		if text, ok := scalarText(members[i].raw); ok {
-			return j.goOn(j.addObject(nlu.Example{Text: text, Source: at}, members))
+	i := j.columns[textColumn]
+	hasText := i >= 0 && members[i].raw.Kind() != '{' && members[i].raw.Kind() != '['
+	// A row with a text is taken as it stands if it is to be parsed, or if the user said how to read it.
+	isPlain := j.verbatim || len(j.importers) > 1 && j.opts.IntentColumn+j.opts.EntitiesColumn+j.opts.Format != ""
+	for _, f := range j.importers {
+		if !(hasText && isPlain) && f.claims(members) {
+			return j.goOn(f.readObject(j, at, members))
 		}
 	}
-	if top {
-		if slices.Contains(j.names, "rasa_nlu_data") {
-			return olderRasa(at.File, "JSON", 3)
+	if hasText {
+		example, err := j.exampleOf(at, members, j.columns)
+		if err == nil {
+			err = j.add(example)
 		}
+		return j.goOn(err)
+	}
+	if len(j.importers) == 1 {
+		return j.goOn(notData{at.Problemf("this is not laid out as the format %s is; leave out --format, or export the file again", j.importers[0].name)})
+	}
+	if top {
 		if found, err := j.readNamedLists(members); found {
 			return err
 		}
@@ -152,8 +171,7 @@ func (j *jsonReader) readObject(top bool) error {
 func (j *jsonReader) readNamedLists(members []member) (found bool, err error) {
 	var names []string
 	members = slices.DeleteFunc(slices.Clone(members), func(m member) bool {
-		first := bytes.TrimSpace(m.raw[1:])
-		return m.raw.Kind() != '[' || first[0] != '{' && first[0] != '['
+		return m.firstItem() != '{' && m.firstItem() != '['
 	})
 	for _, m := range members {
 		names = append(names, m.name)
@@ -167,7 +185,7 @@ func (j *jsonReader) readNamedLists(members []member) (found bool, err error) {
 	}
 	for _, m := range members {
 		if slices.Contains(names, m.name) {
-			list := &jsonReader{reader: j.reader, jsonStream: newJSONStream(bytes.NewReader(m.raw), m.at)}
+			list := &jsonReader{reader: j.reader, jsonStream: m.stream(), file: j.file, importers: j.importers}
 			if err := list.readList(false); err != nil {
 				return true, err
 			}
@@ -176,10 +194,13 @@ func (j *jsonReader) readNamedLists(members []member) (found bool, err error) {
 	return true, nil
 }
 
-func (j *jsonReader) addObject(example nlu.Example, members []member) (err error) {
+func (j *jsonReader) exampleOf(at nlu.Source, members []member, columns layout) (example nlu.Example, err error) {
+	if example.Source = at; columns[textColumn] >= 0 {
+		example.Text, _ = scalarText(members[columns[textColumn]].raw)
+	}
 	for i, m := range members {
 		ok := true
-		switch kind := slices.Index(j.columns[:], i); {
+		switch kind := slices.Index(columns[:], i); {
 		case kind == textColumn:
 		case kind == intentColumn:
 			example.Intent, ok = labelText(m.raw)
@@ -187,7 +208,7 @@ func (j *jsonReader) addObject(example nlu.Example, members []member) (err error
 			example.ResponseKey, ok = scalarText(m.raw)
 		case kind == entitiesColumn:
 			if example.Entities, err = j.decodeEntities(m.raw, &example); err != nil {
-				return err
+				return example, err
 			}
 		case kind == metadataColumn && m.raw.Kind() == '{':
 			example.Metadata, _ = decodeValue(m.raw).(map[string]any)
@@ -197,10 +218,10 @@ func (j *jsonReader) addObject(example nlu.Example, members []member) (err error
 		if !ok && j.verbatim {
 			example.Fields = append(example.Fields, nlu.Field{Name: m.name, Value: decodeValue(m.raw)})
 		} else if !ok {
-			return notAnIntent(m, example)
+			return example, notAnIntent(m, example)
 		}
 	}
-	return j.add(example)
+	return example, nil
 }
 
 // notAnIntent points to --entities-column only where that would read the value.

@@ -27,21 +27,26 @@ func eachLine(in *input, visit func(line string, at nlu.Source) error) error {
 	return lines.Err()
 }
 
-// readDocument takes a whole file as one text.
-func (r *reader) readDocument(e *entry, class string) error {
+// readText returns a whole file that is to be one text.
+func (r *reader) readText(e *entry) (string, error) {
 	in, err := r.open(e)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer in.raw.Close()
 	content, err := io.ReadAll(io.LimitReader(in.text, nlu.MaxTextBytes+1))
+	if err == nil && len(content) > nlu.MaxTextBytes {
+		err = textTooLong(e.whole())
+	}
+	return string(content), err
+}
+
+// readDocument takes a whole file as one text.
+func (r *reader) readDocument(e *entry, class string) error {
+	text, err := r.readText(e)
 	if err != nil {
 		return err
 	}
-	if len(content) > nlu.MaxTextBytes {
-		return textTooLong(e.whole())
-	}
-	text := string(content)
 	if !r.verbatim {
 		text = strings.TrimSpace(text)
 	}

@@ -17,23 +17,14 @@ const rasaVersion = "3.1"
 
 func looksLikeRasa(head string, _ *Options) bool { return hasTopKey(head, "nlu") }
 
-// looksLikeRasaMarkdown finds the headings of the format that came before YAML.
-func looksLikeRasaMarkdown(head string) bool {
-	return hasTopKey(head, "## intent", "## synonym", "## regex", "## lookup")
-}
-
-// olderRasa refuses one of Rasa's older formats, which that version of Rasa converts.
-func olderRasa(file, format string, version int) notData {
-	return notData{nlu.Source{File: file}.Problemf(`Rasa's older %s format is not read; make YAML of it with "rasa data convert nlu -f yaml" in Rasa %d`, format, version)}
-}
-
 // rasaFile reads one YAML file of a Rasa project: NLU data, a domain, or both.
 type rasaFile struct {
 	*reader
 	path string
 }
 
-func (r *reader) readRasa(in *input) error {
+// readYAML reads the documents of Rasa and of Snips.
+func (r *reader) readYAML(in *input) error {
 	content, err := io.ReadAll(in.text)
 	if err != nil {
 		return err
@@ -42,9 +33,16 @@ func (r *reader) readRasa(in *input) error {
 	if err != nil {
 		return err
 	}
-	for _, document := range documents {
-		if err := (rasaFile{r, in.path}).readDocument(document); err != nil {
-			return err
+	f := rasaFile{r, in.path}
+	for _, root := range documents {
+		parts, read := snipsDocuments(root), f.readSnipsDocument
+		if parts == nil {
+			parts, read = []*yaml.Node{root}, f.readDocument
+		}
+		for _, part := range parts {
+			if err := read(part); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -157,11 +155,7 @@ func (f rasaFile) readItem(item *yaml.Node) error {
 	case "synonym":
 		f.data.Synonyms = append(f.data.Synonyms, nlu.Synonym{Value: name, Forms: lines, Source: at})
 	case "lookup":
-		if i := slices.IndexFunc(f.data.Lookups, func(l nlu.Lookup) bool { return l.Name == name }); i >= 0 {
-			f.data.Lookups[i].Values = append(f.data.Lookups[i].Values, lines...)
-		} else {
-			f.data.Lookups = append(f.data.Lookups, nlu.Lookup{Name: name, Values: lines, Source: at})
-		}
+		f.addLookup(nlu.Lookup{Name: name, Values: lines, Source: at})
 	}
 	return err
 }
@@ -193,29 +187,44 @@ func (f rasaFile) eachBlockLine(block *yaml.Node, visit func(line string, at nlu
 	return nil
 }
 
-func (f rasaFile) readIntent(name string, at nlu.Source, examples, intentMetadata *yaml.Node) error {
+// exampleOfIntent starts an example of an intent, whose name may hold a response key.
+func exampleOfIntent(name string, at nlu.Source) (nlu.Example, error) {
 	intent, key, retrieval := strings.Cut(name, "/")
 	if retrieval && (intent == "" || key == "" || strings.Contains(key, "/")) {
-		return at.Problemf(`the intent %s may hold one "/", between a retrieval intent and its response key`, name)
+		return nlu.Example{}, at.Problemf(`the intent %s may hold one "/", between a retrieval intent and its response key`, name)
+	}
+	return nlu.Example{Intent: intent, ResponseKey: key, Source: at}, nil
+}
+
+// addMarked adds an example whose text and entities are in Rasa's markup.
+func (r *reader) addMarked(example nlu.Example, marked string) (err error) {
+	if len(marked) > nlu.MaxTextBytes {
+		return textTooLong(example.Source)
+	}
+	if example.Text, example.Entities, err = parseMarkup(marked); err != nil {
+		return example.Source.Problemf("%v", err)
+	}
+	r.warnOfNearMiss(&example)
+	return r.add(example)
+}
+
+func (f rasaFile) readIntent(name string, at nlu.Source, examples, intentMetadata *yaml.Node) error {
+	labelled, err := exampleOfIntent(name, at)
+	if err != nil {
+		return err
 	}
 	shared, err := f.plainValue(intentMetadata)
 	if err != nil {
 		return err
 	}
-	add := func(marked string, at nlu.Source, own any) (err error) {
-		if len(marked) > nlu.MaxTextBytes {
-			return textTooLong(at)
-		}
-		example := nlu.Example{Intent: intent, ResponseKey: key, Source: at}
-		if example.Text, example.Entities, err = parseMarkup(marked); err != nil {
-			return at.Problemf("%v", err)
-		}
-		f.warnOfNearMiss(&example)
+	add := func(marked string, at nlu.Source, own any) error {
+		example := labelled
+		example.Source = at
 		if shared != nil || own != nil {
 			example.Metadata = map[string]any{"intent": shared, "example": own}
 			maps.DeleteFunc(example.Metadata, func(_ string, value any) bool { return value == nil })
 		}
-		return f.add(example)
+		return f.addMarked(example, marked)
 	}
 	if examples.Kind != yaml.SequenceNode {
 		return f.eachBlockLine(examples, func(line string, at nlu.Source) error { return add(line, at, nil) })

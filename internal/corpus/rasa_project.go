@@ -50,8 +50,8 @@ func (r *reader) readRasaProject(project *entry) error {
 			if wanted, err := r.holdsRasaKeys(e); err != nil || !wanted && !isData {
 				return err
 			}
-		case textfile.Ext(e.path) == ".md" && isData && looksLikeRasaMarkdown(r.headOf(e)):
-			return r.skipIfNotData(olderRasa(e.path, "Markdown", 2))
+		case textfile.Ext(e.path) == ".md" && isData && looksLikeRasaMarkdown(r.headOf(e), &r.opts):
+			return r.skipIfNotData(r.readEntry(e))
 		case formatOf(e.path).name == "" && isData:
 			r.warn(e.whole().Problemf("skipped, as its name is not that of a data file"))
 			return nil
@@ -125,7 +125,8 @@ func (f rasaFile) readResponses(responses *yaml.Node) error {
 // finishRasa settles what depends on all the files: which responses are needed,
 // and which lookups and regexes name no entity.
 func (r *reader) finishRasa() {
-	if r.domain == nil && r.data.Responses == nil {
+	r.data.Warnings = slices.DeleteFunc(r.data.Warnings, func(skipped nlu.Problem) bool { return r.lookupFiles[skipped.File] })
+	if r.domain == nil && r.data.Responses == nil && r.olderRasa == nil {
 		return
 	}
 	needed, annotated := map[string]bool{}, map[string]bool{}
@@ -138,12 +139,15 @@ func (r *reader) finishRasa() {
 		}
 	}
 	maps.DeleteFunc(r.data.Responses, func(name string, _ []map[string]any) bool { return !needed[name] })
-	featureOnly := func(name string) bool { return r.domain != nil && !r.domain[name] && !annotated[name] }
+	// Rasa's older formats come from a time when lookups and regexes were only features.
+	featureOnly := func(name string, at nlu.Source) bool {
+		return (r.domain != nil || r.olderRasa[at.File]) && !r.domain[name] && !annotated[name]
+	}
 	for i, lookup := range r.data.Lookups {
-		r.data.Lookups[i].FeatureOnly = featureOnly(lookup.Name)
+		r.data.Lookups[i].FeatureOnly = lookup.FeatureOnly || featureOnly(lookup.Name, lookup.Source)
 	}
 	for i, regex := range r.data.Regexes {
-		r.data.Regexes[i].FeatureOnly = featureOnly(regex.Name)
+		r.data.Regexes[i].FeatureOnly = regex.FeatureOnly || featureOnly(regex.Name, regex.Source)
 	}
 }
 

@@ -64,9 +64,6 @@ func TestRasaFiles(t *testing.T) {
 		{name: "two slashes", files: files{"a.yml": "nlu:\n- intent: a/b/c\n  examples: '- x'\n"}, failure: "a.yml:2: the intent a/b/c"},
 		{name: "tab", files: files{"a.yml": "nlu:\n- intent: a\n  examples: x\n@\n"}, failure: "a.yml:4: the YAML is not valid"},
 		{name: "looping alias", files: files{"a.yml": "nlu:\n- intent: a\n  metadata: &m [*m]\n  examples: '- x'\n"}, failure: "a.yml:3: the YAML is not valid"},
-		{name: "older JSON", files: files{"a.json": `{"rasa_nlu_data": {"common_examples": []}}`}, failure: "a.json: Rasa's older JSON format is not read"},
-		{name: "older Markdown", files: files{"a.md": "## intent:greet\n- hi\n"}, failure: "a.md: Rasa's older Markdown format is not read"},
-		{name: "older project", files: files{"p/config.yml": "pipeline: []", "p/data/nlu.md": "## intent:greet\n- hi\n"}, failure: "found no examples in p; p/data/nlu.md: skipped: Rasa's older Markdown"},
 		{name: "other YAML", files: files{"a.yml": "services: {}\n"}, failure: `a.yml:1: found no "nlu:" key`},
 	})
 }

@@ -27,6 +27,12 @@ type reader struct {
 	// checking means that a row which cannot be read goes to faults, and the reading goes on.
 	checking bool
 	faults   []nlu.Problem
+	// left counts what the importers had no place for, and prebuilt holds the entities that they have warned of.
+	left     tally
+	prebuilt map[string]bool
+	// olderRasa holds the paths of Rasa's Markdown and JSON files, and lookupFiles those of the lists that they name.
+	olderRasa, lookupFiles map[string]bool
+	slots                  openSlots
 
 	seen counts
 	// before, mended and bare belong to the file being read.
@@ -77,7 +83,11 @@ func (r *reader) readPaths(paths []string) error {
 			return err
 		}
 	}
-	return nil
+	err := r.fillSlots()
+	for _, warning := range r.left.problems() {
+		r.warn(warning)
+	}
+	return err
 }
 
 func (r *reader) readEntry(e *entry) error {

@@ -16,10 +16,10 @@ import (
 func Write(path string, data *nlu.Dataset, format string) ([]nlu.Problem, error) {
 	if format == "" {
 		if format = formatOf(path).name; format == "" {
-			return nil, fmt.Errorf("the name %s implies no format; end it in .jsonl, .yml, .csv or the like, or name one of %s", path, strings.Join(Formats(), ", "))
+			return nil, fmt.Errorf("the name %s implies no format; end it in .jsonl, .yml, .csv or the like, or name one of %s", path, strings.Join(WrittenFormats(), ", "))
 		}
 	}
-	f, err := formatNamed(format)
+	f, err := writtenFormat(format)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func Write(path string, data *nlu.Dataset, format string) ([]nlu.Problem, error)
 
 // WriteTo is Write for a stream.
 func WriteTo(w io.Writer, data *nlu.Dataset, format string) ([]nlu.Problem, error) {
-	f, err := formatNamed(format)
+	f, err := writtenFormat(format)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +43,14 @@ func WriteTo(w io.Writer, data *nlu.Dataset, format string) ([]nlu.Problem, erro
 		return nil, err
 	}
 	return lost.problems(), buffered.Flush()
+}
+
+func writtenFormat(name string) (format, error) {
+	f, err := formatNamed(name)
+	if err == nil && f.write == nil {
+		err = fmt.Errorf("the format %s is read but not written; use one of %s", f.name, strings.Join(WrittenFormats(), ", "))
+	}
+	return f, err
 }
 
 // parts is a set of the things, beside texts, that a data set may hold.

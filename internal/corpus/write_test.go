@@ -62,7 +62,7 @@ func drawExample(t *rapid.T, carried parts, odd bool) nlu.Example {
 
 // Every conversion reads back the same, or says what it lost. Plain data loses nothing.
 func TestRoundTrip(t *testing.T) {
-	for _, f := range formats() {
+	for _, f := range writtenFormats() {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(t.TempDir(), "out"+append(f.endings, ".txt")[0]+".gz")

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ type cluUtterance struct {
 	Text, Intent, Dataset string
 	Entities              []struct {
 		Category       string
-		Offset, Length int
+		Offset, Length json.Number
 	}
 }
 
@@ -59,7 +60,7 @@ func (j *jsonReader) readCLU(at nlu.Source, o object) error {
 		eachItem(j.reader, assets.get("utterances"), func(u cluUtterance, at nlu.Source) error {
 			example := nlu.Example{Text: u.Text, Intent: intentOrFallback(u.Intent), Source: at}
 			for _, e := range u.Entities {
-				example.Entities = append(example.Entities, nlu.Entity{Type: e.Category, Start: e.Offset, End: e.Offset + e.Length})
+				example.Entities = append(example.Entities, nlu.Entity{Type: e.Category, Start: offsetOf(e.Offset), End: offsetOf(e.Offset) + offsetOf(e.Length)})
 			}
 			example.Entities = fromUTF16(u.Text, example.Entities)
 			if u.isTest() {

@@ -21,6 +21,8 @@ type format struct {
 	// claims tells a JSON object of the format by its members, and readObject reads it.
 	claims     func(object) bool
 	readObject func(*jsonReader, nlu.Source, object) error
+	// claimsRows lets it claim an object that has a text, and so is an example as it stands.
+	claimsRows bool
 	// write notes in lost whatever it cannot keep of the parts in carries.
 	write   func(w io.Writer, data *nlu.Dataset, lost *tally) error
 	carries parts

@@ -25,8 +25,8 @@ func importers() []format {
 		{name: "luis", read: readJSON, claims: isLUIS, readObject: (*jsonReader).readLUIS},
 		{name: "clu", read: readJSON, claims: isCLU, readObject: (*jsonReader).readCLU},
 		{name: formatDialogflow, read: (*reader).readZippedAgent},
-		{name: "massive", read: readJSON, claims: isMassive, readObject: (*jsonReader).readMassive},
-		{name: "doccano", read: readJSON, claims: isDoccano, readObject: (*jsonReader).readDoccano},
+		{name: "massive", read: readJSON, claims: isMassive, claimsRows: true, readObject: (*jsonReader).readMassive},
+		{name: "doccano", read: readJSON, claims: isDoccano, claimsRows: true, readObject: (*jsonReader).readDoccano},
 		{name: "label-studio", read: readJSON, claims: isLabelStudio, readObject: (*jsonReader).readLabelStudio},
 		{name: formatBrat, endings: []string{bratEnding}, read: (*reader).readBrat},
 	}

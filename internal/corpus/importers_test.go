@@ -95,7 +95,7 @@ func TestSnips(t *testing.T) {
 
 func TestLUISAndCLU(t *testing.T) {
 	luis := files{"a.json": `{"utterances": [
-{"text": "😀 big tea", "intent": "Order", "entities": [{"entity": "Drink", "startPos": 3, "endPos": 9, "children": [{"entity": "Size", "startPos": 3, "endPos": 5}]}]},
+{"text": "😀 big tea", "intent": "Order", "entities": [{"entity": "Drink", "startPos": 3, "endPos": 9, "children": [{"entity": "Size", "startPos": 3.0, "endPos": "5"}]}]},
 {"text": "a to b", "intent": "None", "entities": [{"entity": "Drink", "startPos": 0, "endPos": 5}, {"entity": "Place::From", "startPos": 0, "endPos": 0}, {"entity": "Place", "role": "To", "startPos": 5, "endPos": 5}]}],
 "entities": [{"name": "Place", "children": ["From"]}, {"name": "Drink", "children": [{"name": "Size", "features": [{"modelName": "Sizes", "isRequired": true}]}]}],
 "closedLists": [{"name": "Sizes", "subLists": [{"canonicalForm": "large", "list": ["big"]}]}],
@@ -111,6 +111,7 @@ func TestLUISAndCLU(t *testing.T) {
 			warnings: []string{"a.json:7: the prebuilt entity number", "a.json:7: left out a pattern; add examples that are worded like it (and 1 more", "a.json:2: left out an entity that is made of others, and kept its parts (and 1 more"}},
 		{name: "CLU", files: clu, opts: Options{Splits: []string{"train"}}, want: []string{"2 Go: 😀 new york <City 2 10> split=train"}, warnings: []string{nested}},
 		{name: "CLU's test set", files: clu, opts: Options{Format: "clu", Splits: []string{"test"}}, want: []string{"3 nlu_fallback: hm split=test"}, warnings: []string{nested}},
+		{name: "no offset", files: files{"a.json": `{"luis_schema_version": "7.0.0", "utterances": [{"text": "a b", "entities": [{"entity": "x", "endPos": 2}]}]}`}, want: []string{"1 : a b <x -1 3>"}},
 		{name: "another format", files: clu, opts: Options{Format: "luis"}, failure: "a.json:1: this is not laid out as the format luis is"},
 	})
 	checkRules(t, luis, "lookup Size: large|big", "lookup Size_phrases?: huge|tiny", `regex Code: (?i)t-\d`, "synonym Size/large: big")
@@ -187,6 +188,7 @@ func TestAnnotationTools(t *testing.T) {
 {"id": 4, "text": "Oslo", "entities": [{"label": "city", "start_offset": 0, "end_offset": 4}], "relations": [1, 2]}`},
 			want:     []string{"1 : 😀 Oslo now <city 2 6> id=1", "2 : 😀 Oslo now <city 2 6> id=2", "3 go: Oslo <city 0 4> id=3", "4 : Oslo <city 0 4> id=4 relations=[1 2]"},
 			warnings: []string{"a.jsonl:4: a relation is not learned (and 1 more"}},
+		{name: "a plain row with a task's keys", files: files{"a.jsonl": `{"text": "hi", "intent": "x", "data": {}, "annotations": []}`}, want: []string{"1 x: hi data=map[] annotations=[]"}},
 		{name: "Label Studio", files: files{"a.json": tasks}, want: []string{"1 go: 😀 Oslo <city 2 6> id=1", "2 : 😀 Oslo! <city 2 6> id=2"},
 			warnings: []string{"a.json:1: a task has several", "a.json:1: a relation", "a.json:2: left out an entity whose offsets", "a.json:3: left out a task"}},
 		{name: "brat", files: brat, want: []string{"0 : go\nto New York\n <city 6 14>"}, warnings: inBrat("d")},

@@ -145,7 +145,7 @@ func (j *jsonReader) readObject(top bool) error {
 	// A row with a text is taken as it stands if it is to be parsed, or if the user said how to read it.
 	isPlain := j.verbatim || len(j.importers) > 1 && j.opts.IntentColumn+j.opts.EntitiesColumn+j.opts.Format != ""
 	for _, f := range j.importers {
-		if !(hasText && isPlain) && f.claims(members) {
+		if (!hasText || f.claimsRows && !isPlain) && f.claims(members) {
 			return j.goOn(f.readObject(j, at, members))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -115,6 +116,11 @@ func (r *reader) readWholeJSON(e *entry) (member, error) {
 		return member{}, err
 	}
 	defer in.raw.Close()
+	if _, err := in.text.Peek(1); err == io.EOF {
+		return member{}, e.whole().Problemf("the file is empty")
+	} else if err != nil {
+		return member{}, err
+	}
 	value, err := newJSONStream(in.text, nlu.Source{File: e.path, Line: 1}).value()
 	value.name = e.name()
 	return value, err

@@ -1,10 +1,10 @@
 package corpus
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -65,10 +65,9 @@ func (r *reader) addAnnotated(example nlu.Example, annotation studioAnnotation) 
 	var choices, quotes []string
 	for _, result := range annotation.Result {
 		value := result.Value
-		start, startErr := strconv.Atoi(string(value.Start))
-		end, endErr := strconv.Atoi(string(value.End))
+		start, end := offsetOf(json.Number(bytes.Trim(value.Start, `"`))), offsetOf(json.Number(bytes.Trim(value.End, `"`)))
 		switch {
-		case result.Type == "labels" && startErr == nil && endErr == nil:
+		case result.Type == "labels" && start >= 0:
 			quote, _ := scalarText([]byte(value.Text))
 			for _, label := range value.Labels {
 				example.Entities, quotes = append(example.Entities, nlu.Entity{Type: label, Start: start, End: end}), append(quotes, quote)

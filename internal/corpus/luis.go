@@ -24,7 +24,7 @@ type luisEntity struct {
 // luisLabel counts UTF-16 units, and its end is included.
 type luisLabel struct {
 	Entity, Role     string
-	StartPos, EndPos int
+	StartPos, EndPos json.Number
 	Children         []luisLabel
 }
 
@@ -160,7 +160,7 @@ func (a luisApp) leaves(entities []nlu.Entity, labels []luisLabel, at nlu.Source
 			continue
 		}
 		name, child, _ := strings.Cut(label.Entity, "::")
-		entities = append(entities, nlu.Entity{Type: a.typeOf(name), Role: cmp.Or(label.Role, child), Start: label.StartPos, End: label.EndPos + 1})
+		entities = append(entities, nlu.Entity{Type: a.typeOf(name), Role: cmp.Or(label.Role, child), Start: offsetOf(label.StartPos), End: offsetOf(label.EndPos) + 1})
 	}
 	return entities
 }

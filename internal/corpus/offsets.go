@@ -1,12 +1,21 @@
 package corpus
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
+
+// offsetOf is -1 for a number that is absent or not whole, so that its entity is reported as not fitting its text.
+func offsetOf(number json.Number) int {
+	if offset, ok := wholeNumber(number); ok {
+		return offset
+	}
+	return -1
+}
 
 // counting is a way in which a tool counts offsets. The zero value counts code points.
 type counting struct {

@@ -35,7 +35,7 @@ func isSnipsDataset(o object) bool {
 
 // isSnipsBenchmark finds {"Intent": [{"data": [{"text": ...}]}]}.
 func isSnipsBenchmark(o object) bool {
-	if len(o) == 0 || o[0].firstItem() != '{' || o.has("text") {
+	if len(o) == 0 || o[0].firstItem() != '{' {
 		return false
 	}
 	items := o[0].stream()

@@ -13,7 +13,7 @@ type dataOutput struct{ output, to string }
 func (o *dataOutput) addFlags(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&o.output, "output", "o", "", "the `file` to write")
-	choiceFlag(cmd, &o.to, "to", "the `format` to write, if the file's name does not tell", corpus.Formats())
+	choiceFlag(cmd, &o.to, "to", "the `format` to write, if the file's name does not tell", corpus.WrittenFormats())
 }
 
 func (o *dataOutput) checkNamed() error {

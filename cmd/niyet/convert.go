@@ -38,7 +38,7 @@ func convertCommand(ui *console) *cobra.Command {
 func (c *converter) addFlags(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write (default: standard output)")
-	choiceFlag(cmd, &c.to, "to", "the `format` to write, if the file's name does not tell", corpus.Formats())
+	choiceFlag(cmd, &c.to, "to", "the `format` to write, if the file's name does not tell", corpus.WrittenFormats())
 }
 
 func (c *converter) run(paths []string) error {

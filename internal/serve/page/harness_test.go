@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/audits"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -36,6 +37,7 @@ var sources = map[string]string{
 	"rail":    "../../../examples/rail/en",
 	"offices": "../../../examples/offices/zh",
 	"markup":  "testdata/markup",
+	"names":   "testdata/names.conll",
 	"travel":  "testdata/travel.yml",
 }
 
@@ -190,8 +192,9 @@ func (p *tab) focused(selector string) {
 // enter types over what a field holds, and presses Enter.
 func (p *tab) enter(field, text string) {
 	p.Helper()
-	p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("document.querySelector(%q).select()", field)),
-		chromedp.SendKeys(chromedp.CSS(field), text+kb.Enter))
+	p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("{ const field = document.querySelector(%q); field.focus(); field.select() }", field)))
+	command(p, input.InsertText, input.InsertTextParams{Text: text})
+	p.do(chromedp.KeyEvent(kb.Enter))
 }
 
 func (p *tab) ask(text string) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -32,10 +33,10 @@ func (p *tab) agreesWithModel(name, text string) {
 			}
 		}
 	}
-	if len(words) == 0 {
-		p.Fatalf("%q has no deciding words to check", text)
+	// An entity's edge cuts a word in two.
+	if got := p.texts("#marked u"); len(got) == 0 || strings.Join(got, "") != strings.Join(words, "") {
+		p.Errorf("%q are underlined, want %q", got, words)
 	}
-	p.shows("#marked u", words...)
 	best := reply.BestGuess()
 	p.shows("#intents li:first-child :is(.name, .share)", best.Name, fmt.Sprintf("%.1f%%", 100*best.Confidence))
 }
@@ -48,7 +49,8 @@ func TestAnswer(t *testing.T) {
 	p.shows("#intents [aria-current] .name", "plan_duty_city_organisation")
 	p.shows("#marked mark", "fire brigade", "Corvale")
 	p.mentions("#marked mark u", "brigade")
-	p.shows("#entities td", "organisation", "Fire and Rescue Servicealias", "city", "Corvale")
+	p.mentions(".legend", "Deciding words: “")
+	p.shows("#entities td", "organisation", "Fire and Rescue Service alias", "city", "Corvale")
 	p.shows("#answer .sentence", dutyAnswer)
 	p.shows("#answer :is(th, td)", "duty", "searches tunnels and handles dangerous goods")
 	p.mentions("#query pre", "MATCH (:City {name: $city})")
@@ -64,6 +66,7 @@ func TestFallback(t *testing.T) {
 	p := open(t, server(t, "", "rail"))
 	p.ask("banana pie recipe")
 	p.mentions("#fallback", "nlu_fallback\nThe model does not know. Its best guess is "+p.texts("#intents .name")[0])
+	p.mentions(".legend", "Words for the best guess")
 	p.shows("#answer .badge", "Not understood")
 	p.shows("#intents [aria-current], #answer table, #query")
 }
@@ -97,6 +100,13 @@ func TestRolesAndResponses(t *testing.T) {
 	p.shows("#response :is(.sentence, [aria-current] .name)", "You may take <b>two</b> bags.", "faq/baggage")
 }
 
+func TestModelWithoutIntents(t *testing.T) {
+	p := open(t, server(t, "", "names"))
+	p.ask("we met in Oslo")
+	p.shows("#entities td", "city", "Oslo")
+	p.shows("#intents")
+}
+
 func TestOffsetsCountCodePoints(t *testing.T) {
 	p := open(t, server(t, "", "rail"))
 	text := "🚒👩‍🚒 What does the fire brigade do 🔥 in Corvale?"
@@ -115,7 +125,7 @@ func TestMarksThatCross(t *testing.T) {
 	p := open(t, server(t, "", "travel"))
 	got := run(p, chromedp.Evaluate[string](`import("./page/marks.js").then(({ textCard }) => textCard("😀去北京西站",
 		[{ entity: "city", start: 2, end: 4 }, { entity: "stop", start: 3, end: 6 }],
-		[{ text: "去北", start: 1, end: 3, weight: 1 }], "zh").querySelector("#marked").innerHTML.replace(/ class="\w+"/g, ""))`,
+		[{ text: "去北", start: 1, end: 3, weight: 1 }], "Deciding words", "zh").querySelector("#marked").innerHTML.replace(/ class="\w+"/g, ""))`,
 		chromedp.EvalAwaitPromise))
 	want := `😀<u>去</u><mark data-label=""><u>北</u></mark><mark data-label="city">京</mark><mark data-label="stop">西站</mark>`
 	if got != want {
@@ -154,7 +164,7 @@ func TestScreenshot(t *testing.T) {
 	p.ask(dutyQuestion)
 	p.shows("#answer .badge", "Answered")
 	p.do(chromedp.Blur(chromedp.CSS("#text")))
-	image := run(p, chromedp.ScreenshotScale(chromedp.CSS("html"), 1.5))
+	image := run(p, chromedp.Screenshot(chromedp.CSS("html")))
 	if len(image) > 150_000 {
 		t.Fatalf("the image has %d bytes", len(image))
 	}

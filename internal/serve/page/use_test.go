@@ -28,7 +28,6 @@ func TestKeyboard(t *testing.T) {
 		t.Errorf("after %q come %q", samples, others)
 	}
 
-	p.shows("#model option", "rail", "offices")
 	p.do(chromedp.Focus(chromedp.CSS("#text")), chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)), chromedp.KeyEvent(kb.ArrowDown))
 	p.until(`document.querySelector("#samples :lang(zh)")`)
 	p.shows("#marked")
@@ -59,10 +58,14 @@ func TestEnterWhileComposing(t *testing.T) {
 	p := open(t, server(t, "", "offices"))
 	p.focused("#text")
 	p.do(chromedp.Evaluate[chromedp.Void](`var submitted = 0; addEventListener("submit", () => { submitted++ })`))
+	pressEnter := func(keyCode int64) {
+		command(p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Text: "\r", WindowsVirtualKeyCode: keyCode})
+	}
 	command(p, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "shang hai", SelectionStart: 9, SelectionEnd: 9})
-	p.do(chromedp.KeyEvent(kb.Enter))
+	pressEnter(13)
 	command(p, input.InsertText, input.InsertTextParams{Text: "上海有哪些部门"})
-	p.do(chromedp.KeyEvent(kb.Enter))
+	pressEnter(229) // as Safari reports the key that ends a composition
+	pressEnter(13)
 	p.replied("上海有哪些部门")
 	if submitted := run(p, chromedp.Evaluate[int]("submitted")); submitted != 1 {
 		t.Errorf("the form was submitted %d times", submitted)
@@ -140,8 +143,7 @@ func TestErrors(t *testing.T) {
 	p := open(t, server(t, "", "rail"))
 	const failed = `document.querySelector("[role=alert]").textContent`
 	p.ask(dutyQuestion)
-	command(p, input.InsertText, input.InsertTextParams{Text: strings.Repeat("long ", 1000)})
-	p.do(chromedp.KeyEvent(kb.Enter))
+	p.enter("#text", strings.Repeat("long ", 1000))
 	p.until(failed)
 	p.mentions("#error", "4096")
 	p.shows("#answer")

@@ -26,9 +26,14 @@ export const choice = (text, lang, choose) =>
 export const scroller = (label, content) =>
   element("div", { className: "scroller", role: "group", ariaLabel: label, tabIndex: 0 }, content);
 
-// table aligns a column to the right if all its values are numbers.
+// columnKind sets numbers to the right, and keeps short values such as dates on one line.
+function columnKind(values) {
+  if (values.every((value) => value === null || typeof value === "number")) return "number";
+  return values.every((value) => value === null || (typeof value === "string" && value.length <= 12)) ? "short" : "";
+}
+
 export function table(columns, rows) {
-  const kinds = columns.map((_, i) => (rows.every((row) => row[i] === null || typeof row[i] === "number") ? "number" : ""));
+  const kinds = columns.map((_, i) => columnKind(rows.map((row) => row[i])));
   const heading = (name, i) => element("th", { scope: "col", className: kinds[i] }, name);
   const cell = (value, i) => element("td", { className: kinds[i], dir: "auto" }, value instanceof Node ? value : written(value));
   return element("table", {},
@@ -45,6 +50,6 @@ export function written(value) {
   return typeof value.properties?.name === "string" ? value.properties.name : JSON.stringify(value);
 }
 
-export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const percent = (share, digits = 1) => `${(100 * share).toFixed(digits)}%`;
 
 export const counted = (count, one, many = one + "s") => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;

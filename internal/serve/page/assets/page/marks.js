@@ -2,14 +2,14 @@
 
 import { card, element, percent } from "./elements.js";
 
-export function textCard(text, entities, words, lang) {
+export function textCard(text, entities, words, wordsTitle, lang) {
   const key = (kind, name) => element("span", {}, element("i", { className: kind }), name);
-  const strongest = words.map((word) => `${word.text} ${percent(word.weight)}`).join(", ");
+  const strongest = words.map((word) => `“${word.text}”\u00a0${percent(word.weight, 0)}`).join(", ");
   return card("reading", "Text",
     element("p", { id: "marked", dir: "auto", lang }, marked(text, entities, words)),
     element("p", { className: "legend" },
       entities.length > 0 && key("entity", "Entities"),
-      words.length > 0 && key("word", `Deciding words: ${strongest}`)));
+      words.length > 0 && key("word", `${wordsTitle}: ${strongest}`)));
 }
 
 // marked nests words inside entities, so a word that crosses an entity's edge is cut in two.

@@ -48,7 +48,7 @@ export function entitiesCard(reply) {
   if (entities.length === 0) return card("entities", "Entities", note("None found."));
   const value = (entity) => {
     const how = reply.answer?.links?.find((link) => link.start === entity.start)?.how ?? "exact";
-    return element("span", {}, written(entity.value), how !== "exact" && badge(how));
+    return element("span", {}, written(entity.value), how !== "exact" && [" ", badge(how)]);
   };
   const columns = Object.entries({ Type: "entity", Role: "role", Group: "group" })
     .filter(([, key]) => entities.some((entity) => entity[key]));

@@ -10,9 +10,11 @@ import { describeIntent, entitiesCard, intentsCard, responseCard, responseText }
 export function replyView(reply, previous, lang, choose) {
   const followUp = isFollowUp(reply, previous);
   const words = followUp ? [] : reply.explanation?.words ?? [];
+  // The words speak for the likeliest intent, which is not always the one chosen.
+  const wordsTitle = words[0]?.intent === reply.intent.name ? "Deciding words" : "Words for the best guess";
   const column = (...cards) => element("div", { className: "column" }, cards);
   return [
-    textCard(reply.text, reply.entities ?? [], words, lang),
+    textCard(reply.text, reply.entities ?? [], words, wordsTitle, lang),
     column(reply.answer && answerCard(reply.answer, lang, choose), responseCard(reply, lang), reply.answer && queryCard(reply.answer)),
     column(intentsCard(reply, followUp), entitiesCard(reply)),
     element("details", {},
@@ -22,7 +24,8 @@ export function replyView(reply, previous, lang, choose) {
 }
 
 // A follow-up has the previous intent for certain, whatever the ranking says.
-function isFollowUp({ intent, intent_ranking: [best] }, previous) {
+function isFollowUp({ intent, intent_ranking: ranking }, previous) {
+  const best = ranking?.[0];
   return intent.name === previous?.intent && intent.confidence === 1 && !(best?.name === intent.name && best.confidence === 1);
 }
 

@@ -25,7 +25,7 @@ type Answer struct {
 	// Text is a sentence for the asker, in the model's language.
 	Text string `json:"text"`
 	// Worded tells that Text is in the project's own words, and not just a listing of Rows.
-	Worded bool   `json:"-"`
+	Worded bool   `json:"worded,omitempty"`
 	Intent string `json:"intent,omitempty"`
 	// Columns, Rows and Query are set once the query has run.
 	Columns    []string       `json:"columns,omitempty"`

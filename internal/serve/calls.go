@@ -2,10 +2,11 @@ package serve
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/answer"
@@ -21,10 +22,10 @@ type Choices struct {
 
 // Previous is the part of an answer that a follow-up needs.
 type Previous struct {
-	_          struct{}       `json:"-" additionalProperties:"true"`
-	Intent     string         `json:"intent,omitempty"`
-	Parameters map[string]any `json:"parameters,omitempty"`
-	Needs      *nlu.Need      `json:"needs,omitempty"`
+	_          struct{}                   `json:"-" additionalProperties:"true"`
+	Intent     string                     `json:"intent,omitempty"`
+	Parameters map[string]json.RawMessage `json:"parameters,omitempty"`
+	Needs      *nlu.Need                  `json:"needs,omitempty"`
 }
 
 // option takes only what an answer of ours could hold: the values of slots are strings and numbers.
@@ -32,18 +33,23 @@ func (p *Previous) option() (niyet.ParseOption, error) {
 	if p == nil {
 		return niyet.ParseOption{}, nil
 	}
-	for name, value := range p.Parameters {
-		switch value := value.(type) {
+	parameters := map[string]any{}
+	for name, raw := range p.Parameters {
+		var value any
+		json.Unmarshal(raw, &value)
+		switch value.(type) {
 		case string, nil:
 		case float64:
-			if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
-				p.Parameters[name] = int64(value)
+			// A float64 would round a long id to another.
+			if whole, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
+				value = whole
 			}
 		default:
 			return niyet.ParseOption{}, badRequest("the parameter %q of previous is no string or number; send the answer as it came", name)
 		}
+		parameters[name] = value
 	}
-	return niyet.After(niyet.Reply{Answer: niyet.Answer{Intent: p.Intent, Parameters: p.Parameters, Needs: p.Needs}}), nil
+	return niyet.After(niyet.Reply{Answer: niyet.Answer{Intent: p.Intent, Parameters: parameters, Needs: p.Needs}}), nil
 }
 
 // with checks a call, and runs it on its model.

@@ -36,6 +36,10 @@ func TestV1Ask(t *testing.T) {
 	must(0, json.Unmarshal(s.call("POST /v1/ask", text("Which teams work in")).want(200, "answer.needs.slot", "city").body, &lacking))
 	s.call("POST /v1/ask", fmt.Sprintf(`{"text": "Oslo", "previous": %s}`, lacking.Answer)).want(200, "answer.status", "answered", "answer.rows", whole.at("answer.rows"))
 	s.call("POST /v1/ask", `{"text": "Oslo", "previous": {"parameters": {"team": ["a"]}}}`).want(400)
+	long := s.call("POST /v1/ask", `{"text": "Oslo", "previous": {"intent": "floor", "parameters": {"team": 9007199254740993}, "needs": {"slot": "city", "type": "city"}}}`).want(200)
+	if !strings.Contains(string(long.body), `"team":9007199254740993`) {
+		t.Errorf("a long number came back as %s", long.at("answer.parameters"))
+	}
 	s.call("POST /v1/ask/batch", `{"texts": ["qzxvk wjpf", "Which teams work in Oslo?"]}`).want(200, "results.0.answer.status", "fallback", "results.1.answer.rows", whole.at("answer.rows"))
 	s.call("POST /v1/ask", text(strings.Repeat("Oslo ", 1000))).want(413)
 

@@ -13,8 +13,8 @@ const statuses = {
 };
 
 // sentence counts the rows where the answer has no wording of its own, and only lists them as the table does.
-export function sentence({ status, text, columns = [], rows = [] }) {
-  const listing = status === "answered" && rows.length > 1 && columns.length > 1 && text.startsWith(`${columns[0]}: `);
+export function sentence({ status, text, worded, columns = [], rows = [] }) {
+  const listing = status === "answered" && !worded && rows.length > 1 && columns.length > 1;
   return listing ? counted(rows.length, "row") : text;
 }
 

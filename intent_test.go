@@ -219,3 +219,11 @@ func TestBadInput(t *testing.T) {
 		t.Errorf("the longest text has %d entities", len(p.Entities))
 	}
 }
+
+func TestManyResponsesDoNotDrawOtherTexts(t *testing.T) {
+	lines := []string{"intent: greet | hello | hello there | good morning", "intent: bye | goodbye | see you later | bye now"}
+	for i := range 60 {
+		lines = append(lines, fmt.Sprintf("intent: faq/key%d | explain topic%d | topic%d details", i, i, i))
+	}
+	wantIntents(t, train(t, items(t, lines...)), "qzxvk wjpf", niyet.FallbackIntent, "morning all", "greet", "explain topic7", "faq")
+}

@@ -39,6 +39,9 @@ func (a *Answerer) Ask(ctx context.Context, model *pipeline.Model, utterance str
 	}
 	reply := nlu.Reply{Prediction: p}
 	answer := &reply.Answer
+	if previous != nil && len(request.Intents) > 0 && !slices.Contains(request.Intents, previous.Intent) {
+		previous = nil
+	}
 	f, resumed := work.resume(previous, p.Fallback())
 	switch {
 	case resumed:

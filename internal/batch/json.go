@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/json/jsontext"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,11 +16,14 @@ import (
 type encoder struct {
 	buf []byte
 	err error
+	// asRasa adds two aliases that clients of Rasa's server read.
+	asRasa bool
 }
 
 // AppendJSON appends what encoding/json would make of a prediction.
-func AppendJSON(buf []byte, p *nlu.Prediction) ([]byte, error) {
-	e := encoder{buf: append(buf, '{')}
+// If it is of a retrieval intent, asRasa adds intent.full_retrieval_intent_name and response_selector.default.
+func AppendJSON(buf []byte, p *nlu.Prediction, asRasa bool) ([]byte, error) {
+	e := encoder{buf: append(buf, '{'), asRasa: asRasa}
 	e.prediction(p)
 	return append(e.buf, '}'), e.err
 }
@@ -76,6 +80,12 @@ func (e *encoder) origin(item *Item) {
 func (e *encoder) prediction(p *nlu.Prediction) {
 	e.text(`"text":`, p.Text)
 	e.intent(`,"intent":`, p.Intent)
+	retrieves := e.asRasa && p.Retrieval != nil && slices.Contains(p.Retrieval.Intents, p.Intent.Name)
+	if retrieves {
+		e.buf[len(e.buf)-1] = ','
+		e.text(`"full_retrieval_intent_name":`, p.Retrieval.Selections[p.Intent.Name].Response.Key)
+		e.raw("}")
+	}
 	e.raw(`,"entities":[`)
 	for i := range p.Entities {
 		e.value(comma(i), &p.Entities[i])
@@ -93,7 +103,18 @@ func (e *encoder) prediction(p *nlu.Prediction) {
 	}
 	e.raw("]")
 	if p.Retrieval != nil {
-		e.selector(p.Retrieval)
+		e.raw(`,"response_selector":{"all_retrieval_intents":[`)
+		for i, name := range p.Retrieval.Intents {
+			e.text(comma(i), name)
+		}
+		e.raw("]")
+		for _, name := range p.Retrieval.Intents {
+			e.selection(name, p.Retrieval.Selections[name])
+		}
+		if retrieves && !slices.Contains(p.Retrieval.Intents, "default") {
+			e.selection("default", p.Retrieval.Selections[p.Intent.Name])
+		}
+		e.raw("}")
 	}
 	if p.Explanation != nil {
 		e.value(`,"explanation":`, p.Explanation)
@@ -111,38 +132,29 @@ func (e *encoder) intent(before string, intent nlu.Intent) {
 	e.raw("}")
 }
 
-func (e *encoder) selector(s *nlu.ResponseSelector) {
-	e.raw(`,"response_selector":{"all_retrieval_intents":[`)
-	for i, name := range s.Intents {
-		e.text(comma(i), name)
-	}
-	e.raw("]")
-	for _, name := range s.Intents {
-		selection := s.Selections[name]
-		e.text(",", name)
-		e.text(`:{"response":{"intent_response_key":`, selection.Response.Key)
-		e.confidence(selection.Response.Confidence)
-		e.raw(`,"responses":[`)
-		for i, variation := range selection.Response.Responses {
-			if text, ok := variation["text"].(string); ok && len(variation) == 1 {
-				e.raw(comma(i))
-				e.text(`{"text":`, text)
-				e.raw("}")
-			} else {
-				e.value(comma(i), variation)
-			}
-		}
-		e.text(`],"utter_action":`, selection.Response.UtterAction)
-		e.raw(`},"ranking":[`)
-		for i, ranked := range selection.Ranking {
+func (e *encoder) selection(name string, selection nlu.Selection) {
+	e.text(",", name)
+	e.text(`:{"response":{"intent_response_key":`, selection.Response.Key)
+	e.confidence(selection.Response.Confidence)
+	e.raw(`,"responses":[`)
+	for i, variation := range selection.Response.Responses {
+		if text, ok := variation["text"].(string); ok && len(variation) == 1 {
 			e.raw(comma(i))
-			e.text(`{"intent_response_key":`, ranked.Key)
-			e.confidence(ranked.Confidence)
+			e.text(`{"text":`, text)
 			e.raw("}")
+		} else {
+			e.value(comma(i), variation)
 		}
-		e.raw("]}")
 	}
-	e.raw("}")
+	e.text(`],"utter_action":`, selection.Response.UtterAction)
+	e.raw(`},"ranking":[`)
+	for i, ranked := range selection.Ranking {
+		e.raw(comma(i))
+		e.text(`{"intent_response_key":`, ranked.Key)
+		e.confidence(ranked.Confidence)
+		e.raw("}")
+	}
+	e.raw("]}")
 }
 
 // confidence is quick for what models give: four decimals, between 0 and 1.

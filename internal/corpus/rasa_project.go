@@ -74,9 +74,24 @@ func (r *reader) holdsRasaKeys(e *entry) (bool, error) {
 	defer in.raw.Close()
 	raw, err := io.ReadAll(in.text)
 	content := string(raw)
+	if hasTopKey(content, "pipeline") {
+		r.warnOfExtractors(e, content)
+	}
 	// In endpoints.yml, "nlu:" holds the address of a server.
 	isAddress := strings.Contains(content, "url:") && !strings.Contains(content, "examples:")
 	return hasTopKey(content, "nlu") && !isAddress || hasTopKey(content, "responses", "entities", "intents", "slots"), err
+}
+
+// warnOfExtractors names the parts of a pipeline that find entities without examples, which the bot would miss.
+func (r *reader) warnOfExtractors(config *entry, content string) {
+	for line := range strings.Lines(content) {
+		line, _, _ = strings.Cut(line, "#")
+		for _, extractor := range []string{"DucklingEntityExtractor", "DucklingHTTPExtractor", "SpacyEntityExtractor"} {
+			if strings.Contains(line, extractor) {
+				r.warn(config.whole().Problemf("the pipeline's %s is left behind; give its entities examples, lookups or regexes", extractor))
+			}
+		}
+	}
 }
 
 // readDomain notes that there is a domain, and its entities.

@@ -148,3 +148,11 @@ func withoutSources(data *nlu.Dataset) *nlu.Dataset {
 	}
 	return data
 }
+
+func TestExtractorsOfARasaPipelineAreNamedAsLeftBehind(t *testing.T) {
+	config := "pipeline:\n- name: DucklingEntityExtractor\n# - name: SpacyEntityExtractor\n"
+	warnings := files{"p/data/a.yml": "nlu:\n- intent: a\n  examples: '- x'\n", "p/config.yml": config}.read(t, Options{}).Warnings
+	if len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "config.yml: the pipeline's DucklingEntityExtractor is left behind") {
+		t.Errorf("got %v", warnings)
+	}
+}

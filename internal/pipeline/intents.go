@@ -45,10 +45,11 @@ type intentTable struct {
 	fallback  int      // the number of nlu_fallback, or -1 if it has no examples
 	retrieval []string // the intents that have response keys
 	actions   []string // by class: its response's name, such as utter_faq/baggage, if it has one
+	pool      func(evidence []float32) float32
 }
 
 func newIntentTable(classes []class) intentTable {
-	t := intentTable{actions: make([]string, len(classes))}
+	t := intentTable{actions: make([]string, len(classes)), pool: threeNorm}
 	for i, c := range classes {
 		if i == 0 || c.Intent != classes[i-1].Intent {
 			t.names = append(t.names, c.Intent)
@@ -63,23 +64,44 @@ func newIntentTable(classes []class) intentTable {
 	return t
 }
 
-// pooled returns the evidence for each intent. That of a retrieval intent is the soft maximum of its responses'.
+// pooled returns the evidence for each intent.
 func (t *intentTable) pooled(evidence, scratch []float32) []float32 {
 	if len(t.names) == len(t.ofClass) {
 		return evidence
 	}
-	pooled := scratch[:len(t.names)]
+	pooled, from := scratch[:len(t.names)], 0
 	for intent := range pooled {
-		from, to := t.classesOf(intent)
-		if pooled[intent] = slices.Max(evidence[from:to]); to-from > 1 {
-			var sum float32
-			for _, e := range evidence[from:to] {
-				sum += odds(e, pooled[intent])
-			}
-			pooled[intent] += float32(math.Log(float64(sum))) / sharpness
+		to := from + 1
+		for to < len(evidence) && t.ofClass[to] == intent {
+			to++
 		}
+		if pooled[intent] = evidence[from]; to-from > 1 {
+			pooled[intent] = t.pool(evidence[from:to])
+		}
+		from = to
 	}
 	return pooled
+}
+
+// threeNorm pools a retrieval intent's responses: evidence that is split among similar ones adds up, and many that have none give none.
+func threeNorm(evidence []float32) float32 {
+	var cubes float32
+	for _, e := range evidence {
+		cubes += max(e, 0) * e * e
+	}
+	if cubes == 0 {
+		return slices.Max(evidence)
+	}
+	return float32(math.Cbrt(float64(cubes)))
+}
+
+// softMaximum is the pooling that models of format 1 were calibrated for.
+func softMaximum(evidence []float32) float32 {
+	top, sum := slices.Max(evidence), float32(0)
+	for _, e := range evidence {
+		sum += odds(e, top)
+	}
+	return top + float32(math.Log(float64(sum)))/sharpness
 }
 
 // ruledOut is the evidence of an intent that may not be ranked.

@@ -26,13 +26,15 @@ type Model struct {
 
 // manifest is the readable head of the model file.
 type manifest struct {
-	Recipe      *recipe.Recipe              `json:"recipe"`
-	Language    string                      `json:"language"`
-	Examples    int                         `json:"examples"`
-	Classes     []class                     `json:"classes"`
-	Types       []string                    `json:"entity_types"`
-	Learned     int                         `json:"learned_types"` // the tagger's types come first
-	Templated   bool                        `json:"templated,omitempty"`
+	Recipe    *recipe.Recipe `json:"recipe"`
+	Language  string         `json:"language"`
+	Examples  int            `json:"examples"`
+	Classes   []class        `json:"classes"`
+	Types     []string       `json:"entity_types"`
+	Learned   int            `json:"learned_types"` // the tagger's types come first
+	Templated bool           `json:"templated,omitempty"`
+	// NormPooled is absent from format 1, and stays so if such a model is saved again.
+	NormPooled  bool                        `json:"norm_pooled,omitempty"`
 	Calibration calibration                 `json:"calibration"`
 	Responses   map[string][]map[string]any `json:"responses,omitempty"`
 }
@@ -107,7 +109,9 @@ func Load(path string, more func(*bundle.Reader)) (*Model, error) {
 		if !r.Require(m.Recipe != nil && m.Learned >= 0 && m.Learned <= len(m.Types), "the manifest") {
 			return
 		}
-		m.intents = newIntentTable(m.Classes)
+		if m.intents = newIntentTable(m.Classes); !m.NormPooled {
+			m.intents.pool = softMaximum
+		}
 		r.Require(len(m.Calibration.Thresholds) == len(m.intents.names), "the manifest")
 		m.learner = m.Recipe.Method().Load(r, len(m.Classes), m.Learned)
 		m.rules = entity.LoadRules(r)

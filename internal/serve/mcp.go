@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,10 +16,12 @@ import (
 // RunMCP offers parse and, where a model has a graph, ask, as tools on standard input and output.
 func (s *Server) RunMCP(ctx context.Context) error {
 	var parsers, answerers []string
+	var firstAnswerer string
 	for _, m := range s.describeModels() {
 		about := fmt.Sprintf("The model %q (language %s)", m.Name, m.Language)
 		parsers = append(parsers, about+" knows the intents "+terminal.List(m.Intents, 50)+".")
 		if m.Questions > 0 {
+			firstAnswerer = cmp.Or(firstAnswerer, m.Name)
 			answerers = append(answerers, about+" answers questions such as: "+strings.Join(m.Samples, " | "))
 		}
 	}
@@ -39,6 +42,7 @@ func (s *Server) RunMCP(ctx context.Context) error {
 			"reports facts; for any other, answer.text says what is needed."
 		mcp.AddTool(server, tool("ask", description, answerers),
 			func(ctx context.Context, _ *mcp.CallToolRequest, in ParseRequest) (*mcp.CallToolResult, any, error) {
+				in.Model = cmp.Or(in.Model, firstAnswerer)
 				return toolResult(s.ask(ctx, in.Choices, nil, in.Text))
 			})
 	}

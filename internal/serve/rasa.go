@@ -98,7 +98,7 @@ func replyPrediction(w http.ResponseWriter, p *niyet.Prediction) error {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer recycle(buffer)
 	buffer.Grow(8 << 10)
-	body, err := batch.AppendJSON(buffer.AvailableBuffer(), p)
+	body, err := batch.AppendJSON(buffer.AvailableBuffer(), p, true)
 	if err == nil {
 		replyWith(w, body)
 	}

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"net/http"
-	"time"
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/experiment"
@@ -22,7 +21,7 @@ func (s *Server) rasaTest(w http.ResponseWriter, r *http.Request, u *upload) err
 	defer done()
 	predictions := []object{}
 	report, err := experiment.Evaluate(r.Context(), tested, u.Examples, experiment.Options{Threads: 1, Each: func(example *niyet.Example, p *niyet.Prediction) {
-		if guess := p.BestGuess(); example.Intent != "" {
+		if guess := p.BestGuess(); example.Intent != "" && example.Intent != niyet.FallbackIntent {
 			predictions = append(predictions, object{"text": example.Text, "intent": example.Intent, "predicted": guess.Name, "confidence": guess.Confidence})
 		}
 	}})
@@ -49,7 +48,7 @@ func (s *Server) rasaTest(w http.ResponseWriter, r *http.Request, u *upload) err
 	if report.ResponseAccuracy.Total > 0 {
 		result["response_selection_evaluation"] = object{"accuracy": report.ResponseAccuracy.Value}
 	}
-	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
+	u.beginReply(w)
 	return reply(w, result)
 }
 

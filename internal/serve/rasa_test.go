@@ -25,6 +25,7 @@ func TestRasaParse(t *testing.T) {
 
 	s.call(parse, "").want(400, "status", "failure", "code", "400", "reason", "BadRequest", "version", "3.6.21", "details", "map[]")
 	s.call(parse, `{"txt": "hello"}`).want(500, "reason", "ParsingError")
+	s.call(parse, `[]`).want(400, "message", "body has the wrong JSON type for this call")
 	s.call(parse, `{"text": "hel`).want(400, "message", "~JSON")
 	s.call(parse, "{\"text\": \"\xff\"}").want(400, "message", "~UTF-8")
 	s.call(parse, `{"text": "\ud83d"}`).want(400)
@@ -36,7 +37,7 @@ func TestRasaParse(t *testing.T) {
 
 func TestRasaRetrievalIntent(t *testing.T) {
 	start(t, serve.Config{}, "faq").call(parse, text("can my dog come")).want(200, "intent.name", "faq",
-		"response_selector.all_retrieval_intents", "[faq]",
+		"response_selector.all_retrieval_intents", "[faq]", "intent.full_retrieval_intent_name", "faq/pets", "response_selector.default.response.intent_response_key", "faq/pets",
 		"response_selector.faq.response.utter_action", "utter_faq/pets", "response_selector.faq.response.responses.0.text", "Small ones only")
 }
 
@@ -76,6 +77,9 @@ func TestRasaTrainLoadAndUnload(t *testing.T) {
 	s.call(parse, text("how heavy can a bag be")).want(200, "intent.name", "faq")
 	s.call("GET /v1/models", "").want(200, "models.0.file", name, "models.0.language", "tr")
 
+	for range 20 {
+		s.call("POST /model/train?save_to_default_model_directory=false", faq).want(200)
+	}
 	unsaved := s.call("POST /model/train?save_to_default_model_directory=false", faq).want(200).header.Get("filename")
 	if _, err := os.Stat(filepath.Join(s.folder, unsaved)); err == nil {
 		t.Error("the model was saved")
@@ -104,6 +108,10 @@ func TestRasaEvaluation(t *testing.T) {
 		"intent_evaluation.predictions.2.predicted", "book_flight", "intent_evaluation.errors.0.intent_prediction.name", "thank",
 		"entity_evaluation.niyet.report.city.f1-score", "1", "response_selection_evaluation", "<nil>")
 	s.call("POST /model/test/intents?model=faq.niyet", faq).want(200, "intent_evaluation.accuracy", "1", "response_selection_evaluation.accuracy", "1")
+	skipping := s.call("POST /model/test/intents", examples+"    no dash\n- intent: nlu_fallback\n  examples: |\n    - qzxvk\n").want(200, "intent_evaluation.predictions.3", "<nil>")
+	if warning := skipping.header.Get("Niyet-Warning"); !strings.Contains(warning, "body:9") {
+		t.Errorf("the warning is %q", warning)
+	}
 	s.call("POST /model/test/intents?model=../faq.niyet", faq).want(403)
 	s.call("POST /model/test/intents?cross_validation_folds=3", faq).want(400)
 }

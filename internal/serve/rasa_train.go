@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -25,6 +27,8 @@ type upload struct {
 	body []byte
 	// dir is the request's own, and is removed with it.
 	dir, file string
+	// release lets the next long call begin.
+	release func()
 }
 
 // alone runs one long call at a time, on the examples in its body, and for as long as its client waits.
@@ -40,15 +44,16 @@ func (s *Server) alone(handle func(http.ResponseWriter, *http.Request, *upload) 
 		if !s.working.TryAcquire(1) {
 			return failf(http.StatusTooManyRequests, "TooManyRequests", "a training or an evaluation is running; try again when it ends")
 		}
-		defer s.working.Release(1)
-		defer debug.FreeOSMemory()
+		release := sync.OnceFunc(func() { s.working.Release(1) })
+		defer func() { go debug.FreeOSMemory() }()
+		defer release()
 		http.NewResponseController(w).SetWriteDeadline(time.Time{})
 		dir, err := os.MkdirTemp("", "niyet-")
 		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir)
-		u := &upload{body: body.Bytes(), dir: dir, file: filepath.Join(dir, "body.yml")}
+		u := &upload{body: body.Bytes(), dir: dir, file: filepath.Join(dir, "body.yml"), release: release}
 		if bytes.HasPrefix(bytes.TrimSpace(u.body), []byte("{")) {
 			u.file = filepath.Join(dir, "body.json")
 		}
@@ -71,11 +76,15 @@ func (u *upload) wording(err error) string { return strings.ReplaceAll(err.Error
 // rasaTrain saves the model and sends it. As in Rasa, it is not loaded.
 func (s *Server) rasaTrain(w http.ResponseWriter, r *http.Request, u *upload) error {
 	s.training.Add(1)
-	defer s.training.Add(-1)
+	ended := sync.OnceFunc(func() { s.training.Add(-1) })
+	defer ended()
 	var config struct{ Language string }
 	yaml.Unmarshal(u.body, &config) // without a language that can be read, it is inferred
 	query := r.URL.Query()
-	threads, _ := strconv.Atoi(query.Get("num_threads"))
+	threads, err := strconv.Atoi(cmp.Or(query.Get("num_threads"), "1"))
+	if err != nil {
+		return badRequest("num_threads must be a whole number")
+	}
 	warnings := len(u.Warnings)
 	trained, err := niyet.Train(r.Context(), u.Dataset, niyet.TrainOptions{
 		Recipe: s.config.Recipe, Set: s.config.Set, Language: config.Language, Threads: min(max(threads, 1), runtime.GOMAXPROCS(0)),
@@ -85,6 +94,7 @@ func (s *Server) rasaTrain(w http.ResponseWriter, r *http.Request, u *upload) er
 			}
 		},
 	})
+	ended()
 	if _, inData := errors.AsType[niyet.Problem](err); inData || errors.Is(err, niyet.ErrSetting) {
 		return u.blame(err)
 	} else if r.Context().Err() != nil {
@@ -105,18 +115,24 @@ func (s *Server) rasaTrain(w http.ResponseWriter, r *http.Request, u *upload) er
 	}
 	defer file.Close()
 	s.config.Log.Info("model trained", "file", name, "examples", trained.Info().Examples, "warnings", warnings)
-	// Warnings quote the data, so they go to the client and not to the log.
-	for _, problem := range u.Warnings[:min(len(u.Warnings), shownWarnings)] {
-		quoted := strconv.QuoteToASCII(u.wording(problem))
-		w.Header().Add("Niyet-Warning", quoted[:min(len(quoted), 300)])
-	}
+	u.beginReply(w)
 	w.Header().Set("filename", name)
 	w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
 	w.Header().Set("Content-Type", "application/octet-stream")
-	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	http.ServeContent(w, r, "", time.Time{}, file)
 	return nil
 }
 
 // shownWarnings keeps the headers within the 4 KB that proxies allow by default.
 const shownWarnings = 10
+
+// beginReply ends the work, so that a client that has read the reply never finds the server still busy.
+// Warnings quote the data, so they go to the client and not to the log.
+func (u *upload) beginReply(w http.ResponseWriter) {
+	u.release()
+	for _, problem := range u.Warnings[:min(len(u.Warnings), shownWarnings)] {
+		quoted := strconv.QuoteToASCII(u.wording(problem))
+		w.Header().Add("Niyet-Warning", quoted[:min(len(quoted), 300)])
+	}
+	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
+}

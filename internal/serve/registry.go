@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -84,6 +85,9 @@ func openRegistry(config Config) (*registry, error) {
 		r.usual, r.folder = cmp.Or(r.usual, name), cmp.Or(r.folder, path)
 	}
 	r.usual, r.folder = cmp.Or(r.usual, defaultName), cmp.Or(r.folder, rasaFolder)
+	if len(r.byName) == 0 {
+		config.Log.Warn("no model is loaded, as the folder has no .niyet file; make one with \"niyet train\"", "model_folder", r.folder)
+	}
 	return r, nil
 }
 
@@ -97,14 +101,14 @@ func (r *registry) acquire(name string) (*model, error) {
 		m.users.Add(1)
 		return m, nil
 	case name != "":
-		return nil, noModel(name)
+		return nil, failf(http.StatusNotFound, "NotFound", "there is no model %.100q; the models are: %s", name, r.names())
+	case len(r.byName) > 0:
+		return nil, failf(http.StatusConflict, "Conflict", "there is no default model; load one with PUT /model, or name one of: %s", r.names())
 	}
 	return nil, failf(http.StatusConflict, "Conflict", "no model is loaded; load one with PUT /model")
 }
 
-func noModel(name string) error {
-	return failf(http.StatusNotFound, "NotFound", "there is no model %q; GET /v1/models lists them", name)
-}
+func (r *registry) names() string { return strings.Join(slices.Sorted(maps.Keys(r.byName)), ", ") }
 
 // list puts the usual model first. The caller must not parse with them.
 func (r *registry) list() (models []*model) {
@@ -131,7 +135,9 @@ func (r *registry) load(name, file string) error {
 		return failf(http.StatusConflict, "Conflict", "the limit of %d models is reached; unload one", maxModels)
 	}
 	loaded, err := niyet.Load(file)
-	if err != nil {
+	if err != nil && strings.HasSuffix(file, ".tar.gz") {
+		return failf(http.StatusBadRequest, "LoadingError", "%s is not a niyet model; Rasa's cannot be loaded, so run \"niyet train\" on the Rasa project", file)
+	} else if err != nil {
 		return failf(http.StatusBadRequest, "LoadingError", "%v", err)
 	}
 	m := &model{Model: loaded, name: name, file: filepath.Base(file), info: loaded.Info(), samples: loaded.Samples()}

@@ -121,8 +121,11 @@ func readJSON(r *http.Request, into any) error {
 
 // decodeJSON refuses invalid UTF-8, which the first version of encoding/json would replace in silence.
 func decodeJSON(body []byte, into any) error {
-	if err := jsonv2.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), into); err != nil {
-		return badRequest("the body is not the JSON, in UTF-8, that this call takes: %v", err)
+	err := jsonv2.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), into)
+	if misfit, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
+		return badRequest("body%.100s has the wrong JSON type for this call", misfit.JSONPointer)
+	} else if err != nil {
+		return badRequest("the body is not JSON in UTF-8: %.200s", strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	return nil
 }

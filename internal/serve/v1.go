@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"reflect"
@@ -100,7 +101,7 @@ func (s *Server) routeV1() {
 	})
 	operation(api, "DELETE /v1/models/{name}", "Unload a model", func(_ context.Context, in *named) (*struct{}, error) {
 		if !s.models.unload(in.Name) {
-			return nil, noModel(in.Name)
+			return nil, failf(http.StatusNotFound, "NotFound", "there is no model %q", in.Name)
 		}
 		return nil, nil
 	})
@@ -167,13 +168,20 @@ func encodeV1(w io.Writer, value any) (err error) {
 	encoded := buffer.AvailableBuffer()
 	switch value := value.(type) {
 	case *niyet.Prediction:
-		encoded, err = batch.AppendJSON(encoded, value)
+		encoded, err = batch.AppendJSON(encoded, value, false)
 	case Predictions:
 		encoded = append(encoded, `{"results":[`...)
 		for i := 0; i < len(value.Results) && err == nil; i++ {
-			encoded, err = batch.AppendJSON(append(encoded, ","[:min(i, 1)]...), &value.Results[i])
+			encoded, err = batch.AppendJSON(append(encoded, ","[:min(i, 1)]...), &value.Results[i], false)
 		}
 		encoded = append(encoded, "]}"...)
+	case *huma.ErrorModel:
+		// Its list of faults would repeat the whole body for each.
+		for _, fault := range value.Errors[:min(len(value.Errors), 3)] {
+			value.Detail += fmt.Sprintf("; %.100s: %.200s", fault.Location, fault.Message)
+		}
+		value.Errors = nil
+		encoded, err = json.Marshal(value)
 	default:
 		encoded, err = json.Marshal(value)
 	}

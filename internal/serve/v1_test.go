@@ -20,7 +20,10 @@ func TestV1Parse(t *testing.T) {
 
 	s.call("POST /v1/parse", `{"text": "hi", "model": "other"}`).want(404, "status", "404", "detail", `~"other"`)
 	s.call("POST /v1/parse", `{"text": "hi", "intents": ["gret"]}`).want(400, "detail", `~no intent "gret"`)
-	s.call("POST /v1/parse", `{"txt": "hi"}`).want(422)
+	s.call("POST /v1/parse", `{"txt": "hi"}`).want(422, "detail", "~body.txt")
+	if stray := s.call("POST /v1/parse", `{"a": 1, "b": 1, "c": 1, "d": 1, "text": "`+strings.Repeat("a", 9999)+`"}`).want(422); len(stray.body) > 1000 {
+		t.Errorf("the error has %d bytes", len(stray.body))
+	}
 	s.call("POST /v1/parse", `{"text": `).want(400)
 	s.call("POST /v1/parse", "{\"text\": \"\xff\"}").want(400)
 	s.call("POST /v1/parse", "").want(400, "title", "Bad Request")
@@ -35,6 +38,7 @@ func TestV1Ask(t *testing.T) {
 	var lacking struct{ Answer json.RawMessage }
 	must(0, json.Unmarshal(s.call("POST /v1/ask", text("Which teams work in")).want(200, "answer.needs.slot", "city").body, &lacking))
 	s.call("POST /v1/ask", fmt.Sprintf(`{"text": "Oslo", "previous": %s}`, lacking.Answer)).want(200, "answer.status", "answered", "answer.rows", whole.at("answer.rows"))
+	s.call("POST /v1/ask", fmt.Sprintf(`{"text": "Oslo", "previous": %s, "intents": ["large_teams"]}`, lacking.Answer)).want(200, "answer.status", "fallback")
 	s.call("POST /v1/ask", `{"text": "Oslo", "previous": {"parameters": {"team": ["a"]}}}`).want(400)
 	long := s.call("POST /v1/ask", `{"text": "Oslo", "previous": {"intent": "floor", "parameters": {"team": 9007199254740993}, "needs": {"slot": "city", "type": "city"}}}`).want(200)
 	if !strings.Contains(string(long.body), `"team":9007199254740993`) {

@@ -126,7 +126,9 @@ func Read(path string, model any, load func(*Reader)) error {
 	if r.err == nil {
 		load(r)
 	}
-	if r.err != nil {
+	if _, whole := r.err.(refusal); whole {
+		return fmt.Errorf("%s: %w", path, r.err)
+	} else if r.err != nil {
 		return fmt.Errorf("%s is damaged (%w); copy it again, or train it again", path, r.err)
 	}
 	return nil
@@ -140,6 +142,11 @@ func Resembles(file io.Reader) bool {
 
 // Fail records err, unless it is nil or another came first.
 func (r *Reader) Fail(err error) { r.err = cmp.Or(r.err, err) }
+
+type refusal struct{ error }
+
+// Refuse is Fail for a file that is whole, and cannot be used here.
+func (r *Reader) Refuse(err error) { r.Fail(refusal{err}) }
 
 // Failed reports whether anything has gone wrong, after which what was read must not be used.
 func (r *Reader) Failed() bool { return r.err != nil }

@@ -63,7 +63,7 @@ func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (los
 		loss, right = math.Log(sum), output.Cosines[sample.Class] == slices.Max(output.Cosines)
 	}
 	if len(sample.Tags) > 0 {
-		if slices.ContainsFunc(output.Emissions, func(e float32) bool { return !isFinite(float64(e)) }) {
+		if isBroken(output) {
 			return math.NaN(), false
 		}
 		var lattice crf.Lattice
@@ -91,6 +91,11 @@ func (t *training) checkLoss(places []int) error {
 const notANumber = "is no longer a number"
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func isBroken(output network.Output) bool {
+	infinite := func(x float32) bool { return !isFinite(float64(x)) }
+	return slices.ContainsFunc(output.Cosines, infinite) || slices.ContainsFunc(output.Emissions, infinite)
+}
 
 func (t *training) diverged(how string) error {
 	return fmt.Errorf("training diverged: the loss %s; lower neural.training.rate (now %.2g) or neural.training.fresh_rate (now %.2g)",

@@ -3,6 +3,7 @@
 package neural
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
@@ -51,6 +52,9 @@ func (l *Learner) Prepare(inputs []*nlu.Input) {
 		in.Memo = m
 	}
 	outputs, err := l.runner.Run(sequences)
+	if slices.ContainsFunc(outputs, isBroken) {
+		err = errors.New("the neural network gave no number; train the model again")
+	}
 	for _, in := range inputs {
 		if m := in.Memo.(*memo); err != nil {
 			in.Failure, m.windows = err, nil
@@ -200,6 +204,10 @@ func (*Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 		s.Reader.vocabulary = bundle.Array[uint64](r, vocabularyName)
 	}
 	if r.Failed() || !r.Require(s.Reader.size() == n.Vocabulary, networkName) {
+		return nil
+	}
+	if err := (network.Device{}).Check(); err != nil {
+		r.Refuse(err)
 		return nil
 	}
 	l, err := newLearner(s, n, network.Device{})

@@ -8,6 +8,8 @@ import (
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/gobackend"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 )
 
 // Device is where a network is trained. The zero value is where it is served.
@@ -24,7 +26,7 @@ var openCUDA func(config string) (compute.Backend, error)
 // Check reports why the device cannot be used.
 func (d Device) Check() (err error) {
 	defer caught(&err)
-	if d.CUDA {
+	if serving(); d.CUDA {
 		_, err = gpu()
 	}
 	return err
@@ -58,13 +60,36 @@ var gpu = sync.OnceValues(func() (compute.Backend, error) {
 })
 
 // serving is shared by all models, so that together they start no more workers than there are cores.
-var serving = sync.OnceValue(func() compute.Backend { return openCPU("") })
+var serving = sync.OnceValue(func() compute.Backend {
+	backend := openCPU("")
+	checkProducts(backend)
+	return backend
+})
 
 func openCPU(options string) compute.Backend {
 	// The probe would take hundreds of megabytes.
 	backend, err := gobackend.New("no_probe," + options)
 	must(err)
 	return backend
+}
+
+// checkProducts refuses a processor on which the kernels are wrong, as those for Arm's SME are unless its vectors have 512 bits.
+func checkProducts(backend compute.Backend) {
+	const n = 64
+	values := make([]float32, n*n)
+	for i := range values {
+		values[i] = float32(i % 7)
+	}
+	matrix := tensors.FromFlatDataAndDimensions(values, n, n)
+	for i, got := range tensors.MustCopyFlatData[float32](graph.MustExecOnce(backend, product, matrix, matrix)) {
+		var want float32
+		for k := range n {
+			want += values[i/n*n+k] * values[i%n*n+k]
+		}
+		if got != want {
+			panic("GoMLX multiplies wrongly on this processor; on Arm, set GOMLX_GO_SIMD_SME=0")
+		}
+	}
 }
 
 // caught turns a panic, which is how GoMLX reports errors, into *err.

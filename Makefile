@@ -2,14 +2,16 @@
 export GOTOOLCHAIN = go1.27.3
 export GOEXPERIMENT = simd
 export CGO_ENABLED = 0
+# Builds, tests and linters then share one compile.
+export GOFLAGS += -trimpath
 
 .PHONY: build build-cuda demo test test-browser test-install test-neo4j test-models install dist lint bench
 
 build:
-	go build -trimpath -o bin/niyet ./cmd/niyet
+	go build -o bin/niyet ./cmd/niyet
 
 build-cuda:
-	go build -trimpath -tags cuda -o bin/niyet-cuda ./cmd/niyet
+	go build -tags cuda -o bin/niyet-cuda ./cmd/niyet
 
 demo: build
 	bin/niyet train examples/travel/train.yml -o bin/travel.niyet
@@ -62,7 +64,7 @@ $(CURDIR)/bin/models-venv/bin/python:
 	bin/models-venv/bin/pip install --quiet -r internal/checkpoint/testdata/requirements.txt || { rm -r bin/models-venv; exit 1; }
 
 install:
-	go install -trimpath ./cmd/niyet
+	go install ./cmd/niyet
 
 # For fewer archives: make dist PLATFORMS="linux/amd64 darwin/arm64"
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64

@@ -91,7 +91,10 @@ func accuracyRow(j job, f figures) []string {
 	}
 }
 
-func encoderName(f figures) string { return unlessZero(path.Base, f.Encoder) }
+func encoderName(f figures) string {
+	name, _, _ := strings.Cut(f.Encoder, "@")
+	return unlessZero(path.Base, name)
+}
 
 // raceRow is nil unless the job is a racer's and the fine-tune has run on its set.
 func (b *bench) raceRow(j job, f figures) []string {

@@ -51,7 +51,7 @@ type registry struct {
 	retiring sync.WaitGroup
 }
 
-// defaultName is that of a folder's newest model, and of the first that is loaded into an empty server.
+// defaultName is that of a folder's newest model, and of the usual model of a server that starts empty.
 const defaultName = "default"
 
 func openRegistry(config Config) (*registry, error) {

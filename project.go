@@ -46,6 +46,7 @@ func generate(ctx context.Context, data *Dataset, opts *TrainOptions) (*answer.G
 		return nil, nil, err
 	}
 	generator := answerer.NewGenerator(opts.Language, opts.Seed)
+	generator.Withhold(data.Withheld)
 	generated := *data
 	generated.Examples = append(generator.Examples(), data.Examples...)
 	return generator, &generated, nil

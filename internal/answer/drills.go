@@ -60,7 +60,7 @@ func (g *Generator) Drills() (examples []nlu.Example) {
 			examples = append(examples, bare)
 		}
 	}
-	return examples
+	return g.withoutWithheld(examples)
 }
 
 // borrowed puts a question's slots after the words of an unrelated one, since its slots alone must not decide.

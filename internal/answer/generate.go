@@ -10,6 +10,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/project"
+	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 // defaultPerTemplate is the paper's cap.
@@ -23,12 +24,30 @@ type Generator struct {
 	*Answerer
 	language string
 	random   *rand.Rand
-	decks    [][]int // by catalog: the values not yet dealt
+	decks    [][]int         // by catalog: the values not yet dealt
+	withheld map[uint64]bool // the keys of texts that must not be made
 }
 
 // NewGenerator returns a generator whose examples depend on the seed alone.
 func (a *Answerer) NewGenerator(language string, seed uint64) *Generator {
 	return &Generator{Answerer: a, language: language, random: rand.New(rand.NewPCG(seed, 2)), decks: make([][]int, len(a.Catalogs))}
+}
+
+// Withhold takes the templates of these examples out of the project, so that no example,
+// drill or habit comes from them. It also rules out their texts, which other templates can make.
+func (g *Generator) Withhold(examples []nlu.Example) {
+	families := map[string]bool{}
+	g.withheld = map[uint64]bool{}
+	for i := range examples {
+		families[examples[i].Family()], g.withheld[text.Key(examples[i].Text)] = true, true
+	}
+	for _, q := range g.questions {
+		q.Templates = slices.DeleteFunc(q.Templates, func(t project.Template) bool { return families[t.Text] })
+	}
+}
+
+func (g *Generator) withoutWithheld(examples []nlu.Example) []nlu.Example {
+	return slices.DeleteFunc(examples, func(e nlu.Example) bool { return len(g.withheld) > 0 && g.withheld[text.Key(e.Text)] })
 }
 
 // filling is what goes into one slot.
@@ -60,7 +79,7 @@ func (g *Generator) Examples() (examples []nlu.Example) {
 			}
 		}
 	})
-	return examples
+	return g.withoutWithheld(examples)
 }
 
 func (g *Generator) eachTemplate(visit func(q *question, template *project.Template, family map[string]any)) {

@@ -159,6 +159,8 @@ type Dataset struct {
 	Responses map[string][]map[string]any
 	// Project is the path of a niyet.yaml, whose questions training turns into more examples.
 	Project string
+	// Withheld is examples kept for a test. The project makes none with their templates or their texts.
+	Withheld []Example
 	// Encoding is that of the project's files, if not UTF-8.
 	Encoding string
 	// Warnings names what was skipped or mended while reading.

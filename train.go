@@ -69,6 +69,8 @@ type TrainOptions struct {
 	Threads int
 	// Progress, if set, hears of each stage's advance, one call at a time.
 	Progress func(stage string, done, total int)
+	// Epoch, if set, hears of each epoch that a network finishes.
+	Epoch func(Epoch)
 	// Warn, if set, hears of each fault in the data that training works around.
 	Warn func(Problem)
 }
@@ -95,7 +97,7 @@ func Train(ctx context.Context, data *Dataset, opts TrainOptions) (*Model, error
 	m.pipeline, err = pipeline.Train(ctx, data, r, pipeline.Options{
 		Language: opts.Language, Valid: opts.Valid, Catalogs: catalogs, Drills: drills,
 		CUDA: opts.Device == "cuda", StateFile: opts.StateFile,
-		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Warn: opts.Warn,
+		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Epoch: opts.Epoch, Warn: opts.Warn,
 	})
 	if err != nil {
 		m.Close()

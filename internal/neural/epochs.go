@@ -79,12 +79,15 @@ func (t *training) runStage(ctx context.Context, trainer *network.Trainer, state
 			}
 		}
 		p.Plan, p.Curve = nil, append(p.Curve, nlu.Epoch{Loss: p.Sum / float64(max(p.Count, 1)), Examples: p.Count})
+		var stop bool
 		if p.Stage == 0 {
-			if stop, err := t.judge(trainer); err != nil {
+			var err error
+			if stop, err = t.judge(trainer); err != nil {
 				return err
-			} else if stop {
-				break
 			}
+		}
+		if t.lesson.Epoch(p.Curve[len(p.Curve)-1]); stop {
+			break
 		}
 	}
 	return t.checkLoss(s.samples)

@@ -112,6 +112,7 @@ type Lesson struct {
 	Seed     uint64
 	Threads  int
 	Progress func(stage string, done, total int)
+	Epoch    func(Epoch)
 }
 
 // Item is the labels of one text.

@@ -214,7 +214,7 @@ func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesso
 	return &nlu.Lesson{
 		Classes: names, OffTopic: slices.Index(c.classes, class{Intent: nlu.FallbackIntent}),
 		Types: len(c.types), Items: c.items, Folds: folds,
-		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress,
+		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Epoch: opts.Epoch,
 		Warn: opts.Warn, CUDA: opts.CUDA, StateFile: opts.StateFile,
 		Read: func(i int, in *nlu.Input) {
 			in.Reset(c.examples[i].Text)

@@ -33,6 +33,7 @@ type Options struct {
 	Seed      uint64
 	Threads   int
 	Progress  func(stage string, done, total int)
+	Epoch     func(nlu.Epoch)
 	Warn      func(nlu.Problem)
 }
 
@@ -49,6 +50,9 @@ func (o Options) complete() Options {
 			defer mutex.Unlock()
 			progress(stage, done, total)
 		}
+	}
+	if o.Epoch == nil {
+		o.Epoch = func(nlu.Epoch) {}
 	}
 	if o.Warn == nil {
 		o.Warn = func(nlu.Problem) {}

@@ -15,8 +15,8 @@ const (
 	firstStep               = 0.2  // of the dance and the random flight, d0 and fl0
 	lastStep                = 1e-4 // where the budget allows that much decay
 	fastestDecay            = 0.85 // δ
-	topSpeed                = 0.3
-	mutationSpread          = 0.2  // σ
+	topSpeed                = 0.15
+	mutationSpread          = 0.3  // σ
 	mutatedShare            = 0.05 // of a mutant's coordinates
 	largestSex              = 20
 )
@@ -48,7 +48,7 @@ func New(opts Options) Method {
 	// A small budget is better spent on more generations than on more flies.
 	size := min(max(int(math.Sqrt(float64(opts.Budget))/3), 2), largestSex)
 	// The paper starts from the first points that it draws. A swarm of four needs the pick of a wider sample.
-	hatch := max(2*size, min(opts.Budget/3, 2*largestSex))
+	hatch := max(2*size, min(opts.Budget/2, 2*largestSex))
 	generations := max((opts.Budget-hatch)/(4*size), 1)
 	return &swarm{
 		random: newSampler(opts), size: size, hatch: hatch, generations: generations,

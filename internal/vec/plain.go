@@ -52,3 +52,40 @@ func Combine(dst, pool []float32, stretches []Entry) {
 		*(*[4]float32)(dst[i:]) = [4]float32{a, b, c, d}
 	}
 }
+
+// Dot returns the product of b and the start of a.
+func Dot(a, b []float32) float32 {
+	a = a[:len(b)]
+	var p, q, r, s float32
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		p, q, r, s = p+a[0]*b[0], q+a[1]*b[1], r+a[2]*b[2], s+a[3]*b[3]
+	}
+	for i, v := range b {
+		p += a[i] * v
+	}
+	return p + q + r + s
+}
+
+// Project sets each entry's Value to the product of x and the stretch of
+// pool that starts at its Index. The length of x is a multiple of Lanes.
+func Project(stretches []Entry, pool, x []float32) {
+	for i, e := range stretches {
+		stretches[i].Value = Dot(pool[e.Index:], x)
+	}
+}
+
+// Cross sets products[i][j] to the product of lane i of a and lane j of b.
+func Cross(products *[Lanes]Row, a, b []Row) {
+	b = b[:len(a)]
+	for i := range Lanes {
+		for lane := 0; lane < Lanes; lane += 8 {
+			var p, q, r, s, t, u, v, w float32
+			for d := range a {
+				x, y := a[d][i], (*[8]float32)(b[d][lane:])
+				p, q, r, s = p+x*y[0], q+x*y[1], r+x*y[2], s+x*y[3]
+				t, u, v, w = t+x*y[4], u+x*y[5], v+x*y[6], w+x*y[7]
+			}
+			*(*[8]float32)(products[i][lane:]) = [8]float32{p, q, r, s, t, u, v, w}
+		}
+	}
+}

@@ -73,3 +73,73 @@ func Combine(dst, pool []float32, stretches []Entry) {
 		sum.Store(dst[i:])
 	}
 }
+
+// Dot returns the product of b and the start of a.
+func Dot(a, b []float32) float32 {
+	a = a[:len(b)]
+	var sums simd.Float32s
+	i := 0
+	for ; i+sums.Len() <= len(b); i += sums.Len() {
+		sums = simd.LoadFloat32s(a[i:]).MulAdd(simd.LoadFloat32s(b[i:]), sums)
+	}
+	sum := total(sums)
+	for ; i < len(b); i++ {
+		sum += a[i] * b[i]
+	}
+	return sum
+}
+
+// Project sets each entry's Value to the product of x and the stretch of
+// pool that starts at its Index. The length of x is a multiple of Lanes.
+func Project(stretches []Entry, pool, x []float32) {
+	for ; len(stretches) >= 3; stretches = stretches[3:] {
+		p, q, r := pool[stretches[0].Index:][:len(x)], pool[stretches[1].Index:][:len(x)], pool[stretches[2].Index:][:len(x)]
+		var a, b, c simd.Float32s
+		for i, width := 0, a.Len(); i < len(x); i += width {
+			v := simd.LoadFloat32s(x[i : i+width])
+			a = simd.LoadFloat32s(p[i:i+width]).MulAdd(v, a)
+			b = simd.LoadFloat32s(q[i:i+width]).MulAdd(v, b)
+			c = simd.LoadFloat32s(r[i:i+width]).MulAdd(v, c)
+		}
+		stretches[0].Value, stretches[1].Value, stretches[2].Value = total(a), total(b), total(c)
+	}
+	for i, e := range stretches {
+		stretches[i].Value = Dot(pool[e.Index:], x)
+	}
+}
+
+// Cross sets products[i][j] to the product of lane i of a and lane j of b.
+func Cross(products *[Lanes]Row, a, b []Row) {
+	var zero simd.Float32s
+	b = b[:len(a)]
+	for i := 0; i < Lanes; i += 8 {
+		for lane := 0; lane < Lanes; lane += zero.Len() {
+			var p, q, r, s, t, u, v, w simd.Float32s
+			for d := range a {
+				x, y := (*[8]float32)(a[d][i:]), simd.LoadFloat32s(b[d][lane:])
+				p, q = simd.BroadcastFloat32s(x[0]).MulAdd(y, p), simd.BroadcastFloat32s(x[1]).MulAdd(y, q)
+				r, s = simd.BroadcastFloat32s(x[2]).MulAdd(y, r), simd.BroadcastFloat32s(x[3]).MulAdd(y, s)
+				t, u = simd.BroadcastFloat32s(x[4]).MulAdd(y, t), simd.BroadcastFloat32s(x[5]).MulAdd(y, u)
+				v, w = simd.BroadcastFloat32s(x[6]).MulAdd(y, v), simd.BroadcastFloat32s(x[7]).MulAdd(y, w)
+			}
+			p.Store(products[i][lane:])
+			q.Store(products[i+1][lane:])
+			r.Store(products[i+2][lane:])
+			s.Store(products[i+3][lane:])
+			t.Store(products[i+4][lane:])
+			u.Store(products[i+5][lane:])
+			v.Store(products[i+6][lane:])
+			w.Store(products[i+7][lane:])
+		}
+	}
+}
+
+// totalByLane adds up the lanes of x, on any processor.
+func totalByLane(x simd.Float32s) (sum float32) {
+	var lanes Row
+	x.Store(lanes[:])
+	for _, v := range lanes[:x.Len()] {
+		sum += v
+	}
+	return sum
+}

@@ -1,4 +1,4 @@
-// Package vec holds the vector loops of the sparse learners. They use SIMD
+// Package vec holds the vector loops of the sparse learners and of word vectors. They use SIMD
 // under GOEXPERIMENT=simd, and plain Go otherwise.
 package vec
 

@@ -1,0 +1,116 @@
+package vectors
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/vec"
+)
+
+const (
+	gloveRate = 0.1
+	// fullCount is the count of co-occurrences from which a pair has its full weight.
+	fullCount = 10
+	// cellsPerJob is how many pairs a thread takes at a time.
+	cellsPerJob = 4096
+)
+
+// cell is a pair of words that occur together. It stands for both orders.
+type cell struct {
+	a, b             int32
+	logCount, weight float32
+}
+
+// cooccurrences counts neighbours at 1/distance. It goes word by word through
+// the places of each, so that a plain array does the counting, with no hash table.
+func (m *model) cooccurrences(ctx context.Context) ([]cell, error) {
+	const gap = -1
+	stream := append(make([]int32, 0, m.tokens+m.tokens/8), gap)
+	places := make([][]int, len(m.words))
+	for row, count := range m.counts {
+		places[row] = make([]int, 0, count)
+	}
+	for _, chunk := range m.chunks {
+		for sentence := range m.sentences(chunk) {
+			for i, row := range sentence {
+				places[row] = append(places[row], len(stream)+i)
+			}
+			stream = append(append(stream, sentence...), gap)
+		}
+	}
+	cells := make([][]cell, len(m.words))
+	err := share(ctx, m.Threads, len(m.words), stage(m.Progress, "counting pairs", len(m.words)), func() func(int) {
+		counts := make([]float64, len(m.words))
+		var met []int32
+		return func(job int) {
+			row := int32(job)
+			for _, place := range places[row] {
+				for _, side := range [...]int{-1, 1} {
+					for distance := 1; distance <= m.Window && stream[place+side*distance] != gap; distance++ {
+						if other := stream[place+side*distance]; other <= row {
+							if counts[other] == 0 {
+								met = append(met, other)
+							}
+							counts[other] += 1 / float64(distance)
+						}
+					}
+				}
+			}
+			cells[row] = make([]cell, len(met))
+			for i, other := range met {
+				cells[row][i] = cell{row, other, float32(math.Log(counts[other])), float32(math.Pow(min(counts[other]/fullCount, 1), 0.75))}
+				counts[other] = 0
+			}
+			met = met[:0]
+		}
+	})
+	return slices.Concat(cells...), err
+}
+
+// side is what GloVe keeps beside a vector: its bias, and AdaGrad's sums of squared gradients.
+// The original has a sum for each number. One for the whole vector halves the memory to walk.
+type side struct{ bias, biasSquares, squares float32 }
+
+// step moves the bias, and returns the rate for the vector, whose gradient is slope × other.
+func (s *side) step(slope float32, other []float32, width int) float32 {
+	s.biasSquares += slope * slope
+	s.bias -= gloveRate * slope / sqrt(1+s.biasSquares)
+	s.squares += slope * slope * vec.Dot(other, other) / float32(width)
+	return -gloveRate * slope / sqrt(1+s.squares)
+}
+
+func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
+	cells, err := m.cooccurrences(ctx)
+	if err != nil {
+		return err
+	}
+	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+	sides := make([]struct{ word, context side }, len(m.words))
+	learn := func(a, b int32, c cell) {
+		word, context := m.vector(m.wordAt(a)), m.vector(m.contextAt(b))
+		miss := vec.Dot(word, context) + sides[a].word.bias + sides[b].context.bias - c.logCount
+		wordRate, contextRate := sides[a].word.step(c.weight*miss, context, m.Width), sides[b].context.step(c.weight*miss, word, m.Width)
+		if !m.fixed[a] {
+			vec.AddScaled(word, context, wordRate)
+		}
+		vec.AddScaled(context, word, contextRate)
+	}
+	jobs := (len(cells) + cellsPerJob - 1) / cellsPerJob
+	err = share(ctx, m.Threads, m.Epochs*jobs, stage(m.Progress, "training vectors", m.Epochs*jobs), func() func(int) {
+		return func(job int) {
+			rest := cells[job%jobs*cellsPerJob:]
+			for _, c := range rest[:min(cellsPerJob, len(rest))] {
+				if learn(c.a, c.b, c); c.a != c.b {
+					learn(c.b, c.a, c)
+				}
+			}
+		}
+	})
+	// GloVe's result is the sum of a word's two vectors, but only the first lies in the space of known ones.
+	if m.Known == nil {
+		vec.AddScaled(m.pool, m.pool[m.contextAt(0):], 1)
+	}
+	return err
+}

@@ -47,13 +47,9 @@ func (t *training) centroids(places []int, outputs []network.Output) []float32 {
 
 // skill is how often samples lie nearest to their own class: 1 for always, and 0 for as often as the largest class would give.
 func (t *training) skill(places []int, outputs []network.Output, directions []float32) float64 {
-	right, sizes, cosines := 0, make([]int, len(t.lesson.Classes)), make([]float32, len(t.lesson.Classes))
+	right, sizes := 0, make([]int, len(t.lesson.Classes))
 	for i := 0; i < len(places); i += 1 + len(places)/probes {
-		clear(cosines)
-		for at, value := range directions {
-			cosines[at/len(outputs[i].Pooled)] += value * outputs[i].Pooled[at%len(outputs[i].Pooled)]
-		}
-		class := t.samples[places[i]].Class
+		class, cosines := t.samples[places[i]].Class, cosinesOf(outputs[i].Pooled, directions)
 		if sizes[class]++; slices.Index(cosines, slices.Max(cosines)) == class {
 			right++
 		}

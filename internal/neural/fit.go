@@ -37,6 +37,9 @@ func (s *Settings) FitTwice(ctx context.Context, lesson *nlu.Lesson) (final, tri
 	if err != nil {
 		return nil, nil, err
 	}
+	if start, err = t.searchStart(ctx, start); err != nil {
+		return nil, nil, err
+	}
 	if t.progress.best, err = t.withFirstClasses(ctx, start); err != nil {
 		return nil, nil, err
 	}
@@ -70,8 +73,10 @@ type training struct {
 	classShares []float64
 	// firstSkill is the skill of the untrained network.
 	firstSkill float64
-	memory     *network.Memory
-	progress   progress
+	// vectorsDigest tells whether a file of vectors has changed since an interruption.
+	vectorsDigest []byte
+	memory        *network.Memory
+	progress      progress
 }
 
 // prepare opens the encoder, reads the lesson, and returns the untrained network.
@@ -95,7 +100,12 @@ func (t *training) prepare(ctx context.Context) (*network.Network, error) {
 	if spec.Encoder == nil && spec.Classes == 1 {
 		return nil, errors.New("word embeddings learn nothing from one intent; add another, name an encoder, or use the recipe \"fast\"")
 	}
-	t.survey()
+	if t.survey(); t.hasVectors() {
+		var err error
+		if spec.Vectors, pretrained, err = t.wordVectors(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if err := t.readSamples(ctx); err != nil {
 		return nil, err
 	}

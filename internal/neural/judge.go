@@ -56,11 +56,7 @@ func (t *training) judge(trainer *network.Trainer) (stop bool, err error) {
 func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (loss float64, right bool) {
 	right = true
 	if sample.Class >= 0 {
-		var sum float64
-		for _, cosine := range output.Cosines {
-			sum += math.Exp(sharpness * float64(cosine-output.Cosines[sample.Class]))
-		}
-		loss, right = math.Log(sum), output.Cosines[sample.Class] == slices.Max(output.Cosines)
+		loss, right = classLoss(output.Cosines, sample.Class), output.Cosines[sample.Class] == slices.Max(output.Cosines)
 	}
 	if len(sample.Tags) > 0 {
 		if isBroken(output) {
@@ -71,6 +67,14 @@ func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (los
 		loss, right = loss-lattice.LogChance(sample.Tags), right && slices.Equal(crf.TagsOf(lattice.Best()), sample.Tags)
 	}
 	return loss, right
+}
+
+func classLoss(cosines []float32, class int) float64 {
+	var sum float64
+	for _, cosine := range cosines {
+		sum += math.Exp(sharpness * float64(cosine-cosines[class]))
+	}
+	return math.Log(sum)
 }
 
 // checkLoss finds a loss that has run away and stayed finite.

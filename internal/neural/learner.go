@@ -26,6 +26,8 @@ type summary struct {
 	nlu.NetworkInfo
 	Reader *reader `json:"reader"`
 	Scale  scale   `json:"scale"`
+	// Extras counts the reader's.
+	Extras int `json:"extras,omitempty"`
 }
 
 func newLearner(s summary, n *network.Network, device network.Device) (*Learner, error) {
@@ -186,7 +188,7 @@ func (l *Learner) Save(w *bundle.Writer) {
 	if l.Reader.tokenizer != nil {
 		l.Reader.tokenizer.Save(w, tokenizerName)
 	} else {
-		bundle.PutArray(w, vocabularyName, l.Reader.vocabulary)
+		bundle.PutArray(w, vocabularyName, slices.Concat(l.Reader.vocabulary, l.Reader.extras))
 	}
 }
 
@@ -201,7 +203,10 @@ func (*Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 	if s.Reader.marks = n.Marks; n.Encoder != nil {
 		s.Reader.tokenizer = subword.Load(r, tokenizerName)
 	} else {
-		s.Reader.vocabulary = bundle.Array[uint64](r, vocabularyName)
+		words := bundle.Array[uint64](r, vocabularyName)
+		if r.Require(s.Extras >= 0 && s.Extras <= len(words), vocabularyName) {
+			s.Reader.vocabulary, s.Reader.extras = words[:len(words)-s.Extras], words[len(words)-s.Extras:]
+		}
 	}
 	if r.Failed() || !r.Require(s.Reader.size() == n.Vocabulary, networkName) {
 		return nil

@@ -18,9 +18,10 @@ type reader struct {
 	Language string `json:"language"`
 
 	tokenizer *subword.Tokenizer
-	// vocabulary, without a tokenizer, is the sorted hashes of the known words. Piece 0 is any other word.
-	vocabulary []uint64
-	marks      int
+	// vocabulary, without a tokenizer, is the sorted hashes of the words of the examples, and extras those
+	// of the words that only a file of vectors has. They are the pieces from 1 on. Piece 0 is any other word.
+	vocabulary, extras []uint64
+	marks              int
 }
 
 // window is a stretch of a text. Those of a long text overlap, so that no word is read without its context.
@@ -34,7 +35,7 @@ func (r *reader) size() int {
 	if r.tokenizer != nil {
 		return r.tokenizer.Size()
 	}
-	return len(r.vocabulary) + 1
+	return 1 + len(r.vocabulary) + len(r.extras)
 }
 
 func (r *reader) frame() subword.Frame {
@@ -50,12 +51,19 @@ func (r *reader) cut(in *nlu.Input) []subword.Piece {
 	}
 	pieces := make([]subword.Piece, len(in.Tokens))
 	for i, token := range in.Tokens {
-		pieces[i] = subword.Piece{Start: token.Start, End: token.End}
-		if id, known := slices.BinarySearch(r.vocabulary, token.Hash); known {
-			pieces[i].ID = int32(id + 1)
-		}
+		pieces[i] = subword.Piece{ID: r.pieceOf(token.Hash), Start: token.Start, End: token.End}
 	}
 	return pieces
+}
+
+func (r *reader) pieceOf(word uint64) int32 {
+	if at, known := slices.BinarySearch(r.vocabulary, word); known {
+		return int32(1 + at)
+	}
+	if at, known := slices.BinarySearch(r.extras, word); known {
+		return int32(1 + len(r.vocabulary) + at)
+	}
+	return 0
 }
 
 // legibility falls from 1 to 0 as the share of words that are unknown pieces rises from a half

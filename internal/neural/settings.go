@@ -14,6 +14,8 @@ import (
 // Settings is the neural part of a recipe. The recipe "accurate" explains each.
 type Settings struct {
 	Encoder     string           `yaml:"encoder" json:"encoder"`
+	Vectors     string           `yaml:"vectors" json:"vectors"`
+	ExtraWords  int              `yaml:"extra_words" json:"extra_words"`
 	TunedLayers int              `yaml:"tuned_layers" json:"tuned_layers"`
 	Window      int              `yaml:"window" json:"window"`
 	Precision   string           `yaml:"precision" json:"precision"`
@@ -34,9 +36,11 @@ type TrainingSettings struct {
 	WeightDecay float64 `yaml:"weight_decay" json:"weight_decay"`
 	Clip        float64 `yaml:"clip" json:"clip"`
 	Dropout     float64 `yaml:"dropout" json:"dropout"`
+	WordDropout float64 `yaml:"word_dropout" json:"word_dropout"`
 	Balance     float64 `yaml:"balance" json:"balance"`
 	Contrast    float64 `yaml:"contrast" json:"contrast"`
 	Review      float64 `yaml:"review" json:"review"`
+	StartSearch int     `yaml:"start_search" json:"start_search"`
 }
 
 // The values of Settings.Encoder that name no checkpoint.
@@ -48,12 +52,16 @@ const (
 	multilingualEncoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
 
+func (s *Settings) hasVectors() bool { return !strings.EqualFold(s.Vectors, "none") }
+
 func (s *Settings) encoderFor(language string) string {
 	switch {
 	case strings.EqualFold(s.Encoder, noEncoder):
 		return noEncoder
 	case !strings.EqualFold(s.Encoder, autoEncoder):
 		return s.Encoder
+	case s.hasVectors():
+		return noEncoder
 	case language == "en":
 		return englishEncoder
 	}
@@ -68,6 +76,7 @@ func (s *Settings) Validate() error {
 		value, low, high float64
 	}{
 		{"tuned_layers", float64(s.TunedLayers), -1, 1000},
+		{"extra_words", float64(s.ExtraWords), 0, 5_000_000},
 		{"window", float64(s.Window), 16, 512},
 		{"training.epochs", float64(t.Epochs), 0, 1000},
 		{"training.patience", float64(t.Patience), 1, 1000},
@@ -79,6 +88,8 @@ func (s *Settings) Validate() error {
 		{"training.weight_decay", t.WeightDecay, 0, 1},
 		{"training.clip", t.Clip, 0.001, 1000},
 		{"training.dropout", t.Dropout, 0, 0.9},
+		{"training.word_dropout", t.WordDropout, 0, 0.9},
+		{"training.start_search", float64(t.StartSearch), 0, 100_000},
 		{"training.balance", t.Balance, 0, 1},
 		{"training.contrast", t.Contrast, 0, 100},
 		{"training.review", t.Review, 0, 1},
@@ -92,6 +103,15 @@ func (s *Settings) Validate() error {
 	}
 	if s.Encoder == "" {
 		return errors.New("neural.encoder must be auto, none, a hub name or a folder")
+	}
+	if s.Vectors == "" {
+		return errors.New("neural.vectors must be none, word2vec, cbow, glove or a file")
+	}
+	if s.hasVectors() && s.encoderFor("") != noEncoder {
+		return errors.New("a network reads an encoder or word vectors, not both; set neural.vectors=none, or leave the encoder out")
+	}
+	if t.StartSearch > 0 && s.Parts.Layers == 0 {
+		return errors.New("neural.training.start_search searches the weights of dense layers, and neural.parts.layers is 0; set it to 1")
 	}
 	if err := s.Parts.Validate(); err != nil {
 		return fmt.Errorf("neural.parts.%w", err)
@@ -116,6 +136,9 @@ func (s *Settings) frozenLayers(encoder *checkpoint.Config, samples int) int {
 	return max(encoder.Layers-s.TunedLayers, 0)
 }
 
+// vectorRate is the step size of word vectors, most of which a step does not see.
+const vectorRate = 0.02
+
 // settled fills in what is left to the data and the encoder.
 func (t TrainingSettings) settled(spec *network.Spec, samples int) TrainingSettings {
 	passes := 280 / math.Sqrt(float64(samples))
@@ -128,6 +151,9 @@ func (t TrainingSettings) settled(spec *network.Spec, samples int) TrainingSetti
 		rate := 2e-4 * 384 / float64(spec.Encoder.Width) * math.Sqrt(4/float64(max(spec.Encoder.Layers-spec.Frozen, 4)))
 		// A handful of examples would bend every other text to their intents.
 		t.Rate = cmp.Or(t.Rate, rate*min(1, math.Sqrt(float64(samples)/150)))
+	}
+	if spec.Vectors != nil {
+		t.Rate = cmp.Or(t.Rate, vectorRate)
 	}
 	if samples >= manySamples {
 		t.Contrast = 0

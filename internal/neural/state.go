@@ -48,7 +48,7 @@ func (t *training) openState() *stateFile {
 	if f.path != "" {
 		digest := sha256.New()
 		encoder := json.NewEncoder(digest)
-		encoder.Encode([]any{t.Settings, t.summary.Encoder, t.progress.best.Spec, t.lesson.Seed, t.device.CUDA, t.heldOut})
+		encoder.Encode([]any{t.Settings, t.summary.Encoder, t.vectorsDigest, t.progress.best.Spec, t.lesson.Seed, t.device.CUDA, t.heldOut})
 		for i := range t.samples {
 			encoder.Encode(&t.samples[i])
 		}

@@ -50,8 +50,8 @@ func (t *training) lastPart(batch []int) (start int) {
 	return start
 }
 
-// The chances that a step hides a sample's marks, and a word that has an embedding of its own.
-const markDropout, wordDropout = 0.3, 0.1
+// markDropout is the chance that a step hides a sample's marks.
+const markDropout = 0.3
 
 // varied returns a sample as one step sees it. Hiding parts of it teaches the network to cope with values and words that it does not know.
 func (t *training) varied(place int, weight float32, random *rand.Rand) *network.Sample {
@@ -65,7 +65,7 @@ func (t *training) varied(place int, weight float32, random *rand.Rand) *network
 	if t.summary.Reader.tokenizer == nil {
 		sample.Pieces = slices.Clone(sample.Pieces)
 		for i := range sample.Pieces {
-			if random.Float64() < wordDropout {
+			if random.Float64() < t.schedule.WordDropout {
 				sample.Pieces[i].ID = 0
 			}
 		}

@@ -6,7 +6,12 @@ neural:
   # A hub name such as owner/name or owner/name@revision, or a folder. auto picks a
   # small encoder for the language, and none learns word embeddings from the data.
   encoder: auto
-  # How many of the encoder's top layers are trained. 0 freezes it. -1 trains
+  # In place of an encoder, a file of word vectors, or the method that trains them
+  # on the examples: word2vec, cbow or glove.
+  vectors: none
+  # How many of a file's first words the model keeps, beside those of the examples.
+  extra_words: 50000
+  # How many of the encoder's top layers are trained. 0 freezes it, or the vectors. -1 trains
   # all of them on few examples, and the top two thirds from 5,000.
   tuned_layers: -1
   # The most word pieces that are read at once. A longer text is read in several windows.
@@ -25,7 +30,11 @@ neural:
     join: false
     # What makes one vector of a text: mean, max, first or attention.
     pooling: mean
-    # The loss of entity tags: crf or softmax.
+    # The dense layers after the pooling, their width, and relu, tanh or sigmoid.
+    layers: 0
+    hidden: 128
+    activation: relu
+    # The loss of entity tags: crf or softmax. linear leaves entities to the CRF of "fast".
     tagger: crf
 
   training:
@@ -36,7 +45,7 @@ neural:
     # The examples in a batch, and the batches in a step.
     batch: 32
     accumulate: 1
-    # AdamW's highest step size for the encoder (0 picks one for its size), and for the parts above it.
+    # AdamW's highest step size for the encoder or the vectors (0 picks one), and for the parts above them.
     rate: 0
     fresh_rate: 0.002
     # The share of training over which the step size rises. It then falls to zero.
@@ -45,9 +54,13 @@ neural:
     # The largest norm of a gradient.
     clip: 1
     dropout: 0.1
+    # Without an encoder, the chance that a step takes a word for an unknown one.
+    word_dropout: 0.1
     # From 0, where every example weighs the same, to 1, where every intent does.
     balance: 0
     # The weight of the contrastive loss, which is used below 5,000 examples.
     contrast: 0.5
     # The chance that an epoch takes an example that is already learned.
     review: 0.1
+    # How many sets of starting weights the mayfly tries for the dense layers.
+    start_search: 0

@@ -15,6 +15,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/cascade"
 	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/neural"
+	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"go.yaml.in/yaml/v4"
 )
@@ -62,10 +63,12 @@ func (s *Switch) UnmarshalText(text []byte) error {
 
 // Method returns the learner that the recipe's parts make.
 func (r *Recipe) Method() nlu.Method {
-	switch r.Learner {
-	case "neural":
+	switch {
+	case r.Learner == "neural" && r.Neural.Parts.Tagger == network.LinearTagger:
+		return cascade.Pair{Linear: &r.Linear, Neural: &r.Neural}
+	case r.Learner == "neural":
 		return &r.Neural
-	case "both":
+	case r.Learner == "both":
 		return cascade.Method{Linear: &r.Linear, Neural: &r.Neural}
 	}
 	return &r.Linear
@@ -116,6 +119,8 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 		return nil, settingError{err}
 	}
 	switch {
+	case r.Learner == "both" && r.Neural.Parts.Tagger == network.LinearTagger:
+		return nil, settingError{errors.New("with learner both, the network tags entities too; set neural.parts.tagger to crf or softmax")}
 	case r.HasNetwork():
 	case r.Learner != "linear":
 		return nil, settingError{errors.New("learner must be linear, neural or both")}

@@ -125,14 +125,6 @@ func positions(b *builder, axes []axis, fill func(s *Sequence, row []int32)) *no
 	})
 }
 
-func (b *builder) pieceIDs() *node {
-	return input(b, []axis{rows, length, fixed(1)}, func(s *Sequence, row []int32) {
-		for i, piece := range s.Pieces {
-			row[i] = piece.ID
-		}
-	})
-}
-
 // present is [rows, length, 1]: 1 at a piece, and 0 at padding.
 func (b *builder) present() *node {
 	return b.once("present", func() *node {

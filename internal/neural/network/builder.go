@@ -140,8 +140,8 @@ func (b *builder) norm(name string, x *node) *node {
 // dropoutMasks is the number of masks that each position picks from.
 const dropoutMasks = 1021
 
-// dropout hides features of states, [rows, length, width]. GoMLX draws random numbers
-// only in fixed shapes, so the masks are drawn once and each position is dealt one.
+// dropout hides features of states, [rows, length, width] or [rows, width]. GoMLX draws random
+// numbers only in fixed shapes, so the masks are drawn once and each position is dealt one.
 func (b *builder) dropout(states *node) *node {
 	if b.dropoutRate == 0 {
 		return states
@@ -158,7 +158,8 @@ func (b *builder) dropout(states *node) *node {
 		shape := []int{dropoutMasks, width}
 		return constant(b, name, drawn(kept, rand.New(rand.NewPCG(0, 0)), shape).values, shape...)
 	})
-	return graph.Mul(states, graph.Gather(masks, feed(b, []axis{rows, length, fixed(1)}, func(x *batch, dealt []int32) {
+	axes := append([]axis{rows, length}[:states.Rank()-1], fixed(1))
+	return graph.Mul(states, graph.Gather(masks, feed(b, axes, func(x *batch, dealt []int32) {
 		for i := range dealt {
 			dealt[i] = x.random.Int32N(dropoutMasks)
 		}

@@ -22,6 +22,8 @@ func (n *Network) isFrozen(name string) bool {
 	switch part {
 	case "words", "positions", "types":
 		return n.Encoder != nil
+	case givenName:
+		return true
 	case "embedding_norm", "projection", "relative_bias":
 		return n.Frozen > 0
 	case "layer":

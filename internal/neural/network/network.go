@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/ml/layers/activation"
 
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/crf"
@@ -23,8 +24,15 @@ type Parts struct {
 	Width   int    `yaml:"width" json:"width"`
 	Join    bool   `yaml:"join" json:"join"`
 	Pooling string `yaml:"pooling" json:"pooling"`
-	Tagger  string `yaml:"tagger" json:"tagger"`
+	// Layers counts the dense layers after the pooling. Each is Hidden wide.
+	Layers     int    `yaml:"layers" json:"layers"`
+	Hidden     int    `yaml:"hidden" json:"hidden"`
+	Activation string `yaml:"activation" json:"activation"`
+	Tagger     string `yaml:"tagger" json:"tagger"`
 }
+
+// LinearTagger is the Tagger of a network that leaves entities to the linear learner.
+const LinearTagger = "linear"
 
 // Validate reports an unknown part, by its setting's name.
 func (p *Parts) Validate() error {
@@ -33,16 +41,22 @@ func (p *Parts) Validate() error {
 		return unknownPart("context", contexts)
 	case poolings[p.Pooling] == nil:
 		return unknownPart("pooling", poolings)
-	case tagLosses[p.Tagger] == nil:
-		return unknownPart("tagger", tagLosses)
+	case tagLosses[p.Tagger] == nil && p.Tagger != LinearTagger:
+		return unknownPart("tagger", tagLosses, LinearTagger)
 	case p.Width < 1 || p.Width > 4096:
 		return fmt.Errorf("width must be from 1 to 4096")
+	case p.Layers < 0 || p.Layers > 8:
+		return fmt.Errorf("layers must be from 0 to 8")
+	case p.Layers > 0 && (p.Hidden < 2 || p.Hidden > 4096):
+		return fmt.Errorf("hidden must be from 2 to 4096")
+	case p.Layers > 0 && hiddenActivations[p.Activation] == activation.TypeNone:
+		return unknownPart("activation", hiddenActivations)
 	}
 	return nil
 }
 
-func unknownPart[T any](kind string, known map[string]T) error {
-	return fmt.Errorf("%s must be one of: %s", kind, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+func unknownPart[T any](kind string, known map[string]T, others ...string) error {
+	return fmt.Errorf("%s must be one of: %s", kind, strings.Join(append(slices.Sorted(maps.Keys(known)), others...), ", "))
 }
 
 // Spec is the shape of a network.
@@ -50,6 +64,8 @@ type Spec struct {
 	// Encoder is nil for word embeddings alone, of which there are Vocabulary.
 	Encoder    *checkpoint.Config `json:"encoder,omitempty"`
 	Vocabulary int                `json:"vocabulary"`
+	// Vectors is nil where word embeddings start from nothing.
+	Vectors *Vectors `json:"vectors,omitempty"`
 	// Frozen counts the encoder's lower layers that training leaves as they are.
 	Frozen  int   `json:"frozen"`
 	Parts   Parts `json:"parts"`
@@ -115,12 +131,12 @@ func (b *builder) forward() (h heads) {
 	if b.Encoder != nil {
 		states = b.encode()
 	} else {
-		states = b.marked(graph.Gather(b.weight("words", gaussian, b.Vocabulary, b.Parts.Width), b.pieceIDs()))
+		states = b.marked(b.wordVectors())
 	}
 	states = b.inContext(states)
 	if b.Classes > 0 {
-		h.pooled = unit(poolings[b.Parts.Pooling](b, states))
-		h.cosines = product(h.pooled, unit(b.weight(classesName, gaussian, b.Classes, states.Shape().Dim(-1))))
+		h.pooled = unit(b.hidden(poolings[b.Parts.Pooling](b, states)))
+		h.cosines = product(h.pooled, unit(b.weight(classesName, gaussian, b.Classes, h.pooled.Shape().Dim(-1))))
 	}
 	if b.Types > 0 {
 		h.emissions = b.emissions(states)

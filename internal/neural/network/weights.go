@@ -83,7 +83,7 @@ func (w *weight) quantized() *weight {
 	return q
 }
 
-// Quantized returns the network with the encoder's vocabulary and matrices in int8.
+// Quantized returns the network with the encoder's vocabulary and matrices, or the given word vectors, in int8.
 func (n *Network) Quantized() *Network { return n.quantized(func(string) bool { return true }) }
 
 // FrozenQuantized leaves the weights that are trained in float32. The layers above then learn from what they will be served.
@@ -92,7 +92,7 @@ func (n *Network) FrozenQuantized() *Network { return n.quantized(n.isFrozen) }
 func (n *Network) quantized(chosen func(name string) bool) *Network {
 	q := n.clone()
 	for name, w := range n.weights {
-		large := name == "words" && n.Encoder != nil || strings.HasPrefix(name, "layer.") && strings.HasSuffix(name, ".weight")
+		large := name == "words" && n.Encoder != nil || name == givenName || strings.HasPrefix(name, "layer.") && strings.HasSuffix(name, ".weight")
 		if large && !w.Int8 && chosen(name) {
 			q.weights[name] = w.quantized()
 		}

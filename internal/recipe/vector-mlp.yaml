@@ -1,0 +1,24 @@
+description: The mayfly paper's classifier. The mean of a text's word vectors, under a small MLP. Nothing is downloaded.
+
+# The settings that are left out are those of the recipe "accurate".
+learner: neural
+
+neural:
+  encoder: none
+  # A file of GloVe, word2vec or fastText vectors, such as "niyet vectors enrich" writes.
+  # word2vec, cbow or glove trains them on the examples.
+  vectors: word2vec
+  parts:
+    # The width of vectors that are trained on the examples.
+    width: 64
+    pooling: mean
+    layers: 1
+    hidden: 128
+    activation: tanh
+    # Entities are found as the recipe "fast" finds them.
+    tagger: linear
+  training:
+    contrast: 0
+    review: 1
+    # How many sets of starting weights the mayfly tries.
+    start_search: 0

@@ -108,7 +108,7 @@ func (t *training) readVectors(ctx context.Context, path string) (*vectors.Table
 }
 
 // featureSize is the root mean square of a standardized vector's features.
-var FeatureSize = 0.1
+const featureSize = 0.1
 
 // standardize takes out the direction that the first count rows share, and brings
 // them to one size, so that the same rates suit vectors from any source.
@@ -121,7 +121,7 @@ func standardize(values []float32, width, count int) {
 		vec.AddScaled(row, mean, -1)
 	}
 	first := values[:count*width]
-	scale := float32(FeatureSize / math.Sqrt(float64(vec.Dot(first, first))/float64(len(first))+1e-12))
+	scale := float32(featureSize / math.Sqrt(float64(vec.Dot(first, first))/float64(len(first))+1e-12))
 	for i := range values {
 		values[i] *= scale
 	}

@@ -25,10 +25,19 @@ type trainer struct {
 	valid  []string
 	data   corpus.Options
 	opts   niyet.TrainOptions
+
+	// prepare sets these.
+	started time.Time
+	recipe  *recipe.Recipe
+	inputs  []string
+}
+
+func newTrainer(ui *console) *trainer {
+	return &trainer{console: ui, data: corpus.Options{DefaultSplit: "train"}}
 }
 
 func trainCommand(ui *console) *cobra.Command {
-	t := &trainer{console: ui, data: corpus.Options{DefaultSplit: "train"}}
+	t := newTrainer(ui)
 	cmd := &cobra.Command{
 		Use:   "train DATA... -o MODEL",
 		Short: "Train a model on labelled examples, or on a graph and its questions",
@@ -41,6 +50,11 @@ func trainCommand(ui *console) *cobra.Command {
 		Args: needs("DATA"),
 		RunE: action(t.run),
 	}
+	t.addFlags(cmd, "`data` to calibrate on (default: held-out examples)")
+	return cmd
+}
+
+func (t *trainer) addFlags(cmd *cobra.Command, validUsage string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&t.output, "output", "o", "", "the model `file` to write")
@@ -49,70 +63,91 @@ func trainCommand(ui *console) *cobra.Command {
 	flags.StringVar(&t.opts.Encoder, "encoder", "", "a pretrained encoder's hub `name` or folder, or none (default: the recipe's)")
 	flags.StringVar(&t.opts.Device, "device", "cpu", "the `device` that trains a network: cpu or cuda")
 	flags.StringVar(&t.opts.Language, "language", "", "a language `code` such as tr (default: inferred)")
-	flags.StringArrayVar(&t.valid, "valid", nil, "`data` to calibrate on (default: held-out examples)")
+	flags.StringArrayVar(&t.valid, "valid", nil, validUsage)
 	seedFlag(cmd, &t.opts.Seed)
 	threadsFlag(cmd, &t.opts.Threads)
 	dataFlags(cmd, &t.data)
 	cmd.RegisterFlagCompletionFunc("recipe", completeRecipe)
-	return cmd
 }
 
 func (t *trainer) run(paths []string) error {
-	started := time.Now()
+	data, err := t.prepare(paths)
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	model, err := t.fit(ctx, data)
+	if err != nil {
+		return err
+	}
+	return t.result(model, func() { t.print(model) })
+}
+
+// prepare checks the recipe and the output, and reads the data.
+func (t *trainer) prepare(paths []string) (data *niyet.Dataset, err error) {
+	t.started = time.Now()
 	if t.output == "" {
-		return misusef("missing -o MODEL; name the file to write, such as -o model.niyet")
+		return nil, misusef("missing -o MODEL; name the file to write, such as -o model.niyet")
 	}
-	r, err := recipe.Choose(t.opts.Recipe, t.opts.Set, t.opts.Encoder, t.opts.Device)
-	if err != nil {
-		return err
+	if t.recipe, err = recipe.Choose(t.opts.Recipe, t.opts.Set, t.opts.Encoder, t.opts.Device); err != nil {
+		return nil, err
 	}
-	data, err := t.read(paths, t.data)
-	if err != nil {
-		return err
+	if data, err = t.read(paths, t.data); err != nil {
+		return nil, err
 	}
-	inputs := slices.Concat(paths, sources(data), []string{t.opts.Recipe})
+	t.inputs = slices.Concat(paths, sources(data), []string{t.opts.Recipe, t.recipe.Neural.Vectors})
 	if len(t.valid) > 0 {
 		t.data.Splits, t.data.DefaultSplit = nil, "valid"
 		var files []string
 		if t.opts.Valid, files, err = t.readExamples(t.valid, t.data, t.opts.Seed); err != nil {
-			return err
+			return nil, err
 		}
-		inputs = append(inputs, files...)
+		t.inputs = append(t.inputs, files...)
 	}
-	if err := checkOutput(t.output, inputs...); err != nil {
-		return err
+	if err := checkOutput(t.output, t.inputs...); err != nil {
+		return nil, err
 	}
 	if err := checkReplaceable(t.output); err != nil {
-		return err
+		return nil, err
 	}
-
-	ctx, stop := interruptible()
-	defer stop()
-	t.opts.Progress, t.opts.Warn = t.progress.Update, t.warn
-	if r.HasNetwork() {
+	if t.recipe.HasNetwork() {
 		t.warnIfSlow()
+	}
+	t.opts.Progress, t.opts.Warn = t.progress.Update, t.warn
+	return data, nil
+}
+
+// fit trains the model and saves it.
+func (t *trainer) fit(ctx context.Context, data *niyet.Dataset) (*trained, error) {
+	if t.recipe.HasNetwork() {
 		t.opts.StateFile = t.output + stateSuffix
 	}
 	model, err := niyet.Train(ctx, data, t.opts)
-	if _, absent := os.Stat(t.opts.StateFile); absent == nil && errors.Is(err, context.Canceled) {
-		return resumable{t.opts.StateFile}
-	} else if err != nil {
-		return err
+	if err != nil {
+		return nil, orResumable(err, t.opts.StateFile)
 	}
 	defer model.Close()
 	// A network's progress is gone by now, so its model is saved even so.
-	if err := ctx.Err(); err != nil && !r.HasNetwork() {
-		return err
+	if err := ctx.Err(); err != nil && !t.recipe.HasNetwork() {
+		return nil, err
 	}
 	if err := model.Save(t.output); err != nil {
-		return err
+		return nil, err
 	}
 	file, err := os.Stat(t.output)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	result := trained{t.output, file.Size(), time.Since(started).Seconds(), model.Info()}
-	return t.result(result, func() { t.print(result, r.Learner == "both" && r.Neural.Cascade) })
+	return &trained{t.output, file.Size(), time.Since(t.started).Seconds(), model.Info()}, nil
+}
+
+// orResumable tells of the file that an interruption left, if it left one.
+func orResumable(err error, file string) error {
+	if _, absent := os.Stat(file); absent == nil && errors.Is(err, context.Canceled) {
+		return resumable{file}
+	}
+	return err
 }
 
 type trained struct {
@@ -122,13 +157,13 @@ type trained struct {
 	niyet.Info
 }
 
-func (t *trainer) print(model trained, cascade bool) {
+func (t *trainer) print(model *trained) {
 	var rows terminal.Table
 	rows.Add("Recipe", model.Recipe)
 	if model.Encoder != "" {
 		rows.Add("Encoder", model.Encoder)
 	}
-	if cascade {
+	if t.recipe.Learner == "both" && t.recipe.Neural.Cascade {
 		rows.Add("Cascade", terminal.Percent(model.EncoderShare)+" of held-out texts reach the encoder")
 	}
 	rows.Add("Language", model.Language)

@@ -73,3 +73,6 @@ func splitsAmong(names []string) []string {
 		return len(paired) == 0 || word == "" || len(kindsBeside[rest]) < 2 && paired[splitWord(word)]
 	})
 }
+
+// IsTestSplit reports whether the name of a split, or that of a file without its extension, says that it holds test data.
+func IsTestSplit(name string) bool { return splitKind(name) == "test" }

@@ -150,26 +150,26 @@ func Choose(nameOrFile string, set []string, encoder, device string) (*Recipe, e
 }
 
 func (r *Recipe) read(name string) error {
-	source, unknown := Source(name)
-	if unknown != nil {
-		var err error
-		if source, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
-			return unknown
-		} else if err != nil {
-			return fmt.Errorf("cannot read the recipe: %w", err)
-		}
+	source, err := sourceOrFile(name)
+	if err != nil {
+		return err
 	}
 	r.Name = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-	var document yaml.Node
-	if err := yaml.Unmarshal(source, &document); err != nil {
-		return settingError{fmt.Errorf("%s: %w", name, err)}
+	return eachSetting(name, source, "a recipe is a map of settings; \"niyet recipe fast\" prints one", r.assign)
+}
+
+func sourceOrFile(name string) ([]byte, error) {
+	source, unknown := Source(name)
+	if unknown == nil {
+		return source, nil
 	}
-	for _, node := range document.Content {
-		if err := r.apply(name, "", node); err != nil {
-			return settingError{err}
-		}
+	source, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, unknown
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot read the recipe: %w", err)
 	}
-	return nil
+	return source, nil
 }
 
 // YAML returns the recipe with every setting, as a file that Load reads.

@@ -31,21 +31,43 @@ func (r *Recipe) settings() map[string]reflect.Value {
 	return found
 }
 
-// apply assigns every value under a file's node.
-func (r *Recipe) apply(file, key string, node *yaml.Node) error {
-	source := nlu.Source{File: file, Line: node.Line}
-	if node.Kind != yaml.MappingNode {
-		if key == "" {
-			return source.Problemf("a recipe is a map of settings; \"niyet recipe fast\" prints one")
+// Values returns each setting by its dotted key, written as Load's set takes it.
+func (r *Recipe) Values() map[string]string {
+	values := map[string]string{}
+	for key, value := range r.settings() {
+		values[key] = written(value)
+	}
+	return values
+}
+
+// eachSetting visits every value of a YAML file with its dotted key. notAMap is the message for any other file.
+func eachSetting(file string, source []byte, notAMap string, visit func(key string, node *yaml.Node) error) error {
+	var walk func(key string, node *yaml.Node) error
+	walk = func(key string, node *yaml.Node) error {
+		at := nlu.Source{File: file, Line: node.Line}
+		if node.Kind != yaml.MappingNode {
+			if key == "" {
+				return at.Problemf("%s", notAMap)
+			}
+			if err := visit(key, node); err != nil {
+				return at.Problemf("%v", err)
+			}
+			return nil
 		}
-		if err := r.assign(key, node); err != nil {
-			return source.Problemf("%v", err)
+		for pair := range slices.Chunk(node.Content, 2) {
+			if err := walk(strings.TrimPrefix(key+"."+pair[0].Value, "."), pair[1]); err != nil {
+				return err
+			}
 		}
 		return nil
 	}
-	for pair := range slices.Chunk(node.Content, 2) {
-		if err := r.apply(file, strings.TrimPrefix(key+"."+pair[0].Value, "."), pair[1]); err != nil {
-			return err
+	var document yaml.Node
+	if err := yaml.Unmarshal(source, &document); err != nil {
+		return settingError{fmt.Errorf("%s: %w", file, err)}
+	}
+	for _, node := range document.Content {
+		if err := walk("", node); err != nil {
+			return settingError{err}
 		}
 	}
 	return nil
@@ -59,16 +81,24 @@ func (r *Recipe) set(setting string) error {
 	return r.assign(strings.TrimSpace(key), &yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(value)})
 }
 
-func (r *Recipe) assign(key string, node *yaml.Node) error {
+func (r *Recipe) setting(key string) (reflect.Value, error) {
 	settings := r.settings()
 	target, ok := settings[key]
 	if !ok {
 		keys := slices.Sorted(maps.Keys(settings))
 		last := key[strings.LastIndex(key, ".")+1:]
 		if near := slices.DeleteFunc(slices.Clone(keys), func(other string) bool { return !strings.Contains(other, last) }); len(near) > 0 && last != "" {
-			return fmt.Errorf("there is no setting %q; did you mean %s?", key, strings.Join(near, " or "))
+			return target, fmt.Errorf("there is no setting %q; did you mean %s?", key, strings.Join(near, " or "))
 		}
-		return fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(keys, ", "))
+		return target, fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(keys, ", "))
+	}
+	return target, nil
+}
+
+func (r *Recipe) assign(key string, node *yaml.Node) error {
+	target, err := r.setting(key)
+	if err != nil {
+		return err
 	}
 	if node.Kind == yaml.ScalarNode && target.Kind() != reflect.String {
 		// The setting has a type, so quotes around its value say nothing.

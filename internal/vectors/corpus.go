@@ -20,6 +20,7 @@ type Corpus struct {
 	// A chunk holds whole sentences as varints: each word's id plus one, and then 0.
 	chunks [][]byte
 	open   []byte
+	cutter cutter
 }
 
 // Add appends a sentence of words that are cut and folded already.

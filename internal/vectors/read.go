@@ -25,7 +25,10 @@ type ReadOptions struct {
 	Encoding string
 	// Keep, if set, picks the rows to read. They count from 0.
 	Keep func(row int, word string) bool
-	Warn func(nlu.Problem)
+	// Limit, if set, ends the reading after that many rows.
+	Limit    int
+	Warn     func(nlu.Problem)
+	Progress func(stage string, done, total int)
 }
 
 // otherFiles are what users mistake for vectors, by their first bytes.
@@ -77,7 +80,7 @@ func Read(ctx context.Context, path string, opts ReadOptions) (*Table, error) {
 	if r.rows == 0 {
 		return nil, r.file.Problemf("there are no vectors; each line should be a word and then its numbers")
 	}
-	if r.promised != 0 && r.promised != r.rows {
+	if r.promised != 0 && r.promised != r.rows && !r.full() {
 		r.warn(r.file.Problemf("the first line announces %d words, but there are %d; the file may be cut short", r.promised, r.rows))
 	}
 	if len(r.repeats) > 0 {
@@ -85,6 +88,8 @@ func Read(ctx context.Context, path string, opts ReadOptions) (*Table, error) {
 	}
 	return &r.table, nil
 }
+
+func (r *reader) full() bool { return r.Limit > 0 && r.rows >= r.Limit }
 
 func (r *reader) warn(problem nlu.Problem) {
 	if r.Warn != nil {
@@ -124,7 +129,9 @@ func (r *reader) setWidth(width int, at nlu.Source) error {
 
 // add counts a row, and returns the place for its numbers, or nil if it is not kept.
 func (r *reader) add(word string) []float32 {
-	r.rows++
+	if r.rows++; r.Progress != nil && r.rows%1024 == 0 {
+		r.Progress("reading vectors", r.rows, 0)
+	}
 	if word == "" || r.Keep != nil && !r.Keep(r.rows-1, word) {
 		return nil
 	}
@@ -150,7 +157,7 @@ func (r *reader) readBinary(ctx context.Context, in *bufio.Reader) error {
 	}
 	r.promised = words
 	numbers := make([]byte, 4*width)
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && !r.full() {
 		spelled, err := in.ReadSlice(' ')
 		// The original tool ends each row with a line feed, and some others do not.
 		word := string(bytes.Trim(spelled, " \n"))

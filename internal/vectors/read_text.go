@@ -20,7 +20,7 @@ func (r *reader) readText(ctx context.Context, in io.Reader) error {
 		return err
 	}
 	lines := textfile.NewLines(decoded, r.file.File)
-	for ctx.Err() == nil && lines.Next() {
+	for ctx.Err() == nil && !r.full() && lines.Next() {
 		if line := bytes.TrimRight(lines.Bytes(), blanks); len(line) > 0 {
 			if err := r.readLine(line, lines.At); err != nil {
 				return err

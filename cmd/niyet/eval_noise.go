@@ -1,13 +1,11 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/augment"
 	"github.com/niyet-nlu/niyet/internal/experiment"
 	"github.com/niyet-nlu/niyet/internal/terminal"
@@ -51,33 +49,33 @@ func noiseFlags(cmd *cobra.Command, n *noiseOptions) {
 	}
 }
 
-// runNoise takes the place of Evaluate and its report if n.on.
-func (e *evaluator) runNoise(ctx context.Context, model *niyet.Model, examples []niyet.Example, n *noiseOptions) error {
-	n.Settings.Names, n.Settings.Encoding, n.Warn = !n.spareNames, e.data.Encoding, e.warn
-	report, err := experiment.Noise(ctx, model, examples, n.NoiseOptions, e.opts)
-	if err != nil {
-		return err
+// wantedNoise is nil unless --noise or a report asks for the table.
+func (e *evaluator) wantedNoise() *experiment.NoiseOptions {
+	if n := &e.noise; n.on {
+		n.Settings.Names, n.Settings.Encoding, n.Warn = !n.spareNames, e.data.Encoding, e.warn
+		return &n.NoiseOptions
+	} else if e.report != "" {
+		return reportNoise(n.Seed)
 	}
-	return e.result(report, func() { e.printNoise(report) })
+	return nil
 }
 
 func (e *evaluator) printNoise(report *experiment.NoiseReport) {
-	headings := map[string]string{"accuracy": "Accuracy", "accuracy_with_fallback": "With fallback", "entity_f1": "Span F1", "answer_accuracy": "Answers"}
-	rows := terminal.Table{Align: "lrr" + strings.Repeat("rr", len(headings))}
-	add := func(cell func(measure string) (score, change string), cells ...string) {
-		for _, measure := range experiment.Measures {
-			if _, scored := report.Clean[measure]; scored {
+	rows := terminal.Table{Align: "lrr" + strings.Repeat("rr", len(report.Clean))}
+	add := func(cell func(experiment.ScoreName) (score, change string), cells ...string) {
+		for _, measure := range experiment.ScoreNames {
+			if _, scored := report.Clean[measure.Key]; scored {
 				score, change := cell(measure)
 				cells = append(cells, score, change)
 			}
 		}
 		rows.Add(cells...)
 	}
-	add(func(m string) (string, string) { return headings[m], "" }, "Noise", "Rate", "Texts hit")
-	add(func(m string) (string, string) { return terminal.Percent(report.Clean[m]), "" }, "none", "", "")
+	add(func(m experiment.ScoreName) (string, string) { return m.Title, "" }, "Noise", "Rate", "Texts hit")
+	add(func(m experiment.ScoreName) (string, string) { return terminal.Percent(report.Clean[m.Key]), "" }, "none", "", "")
 	for _, row := range report.Rows {
-		add(func(m string) (string, string) {
-			return terminal.Percent(row.Scores[m]), fmt.Sprintf("%+.1f", 100*row.Change[m])
+		add(func(m experiment.ScoreName) (string, string) {
+			return terminal.Percent(row.Scores[m.Key]), fmt.Sprintf("%+.1f", 100*row.Change[m.Key])
 		}, row.Kind, fmt.Sprint(row.Rate), fmt.Sprint(row.Changed))
 	}
 	rows.Print(e.out)

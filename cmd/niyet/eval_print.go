@@ -13,15 +13,21 @@ import (
 const shownConfusions = 10
 
 // print puts the summary last, where it stays on the screen after a long list of classes.
-func (e *evaluator) print(report *experiment.Report) {
+func (e *evaluator) print(found evaluation) {
+	report := found.scores
 	e.printScores("Intent", report.Intents)
+	e.printMeasures(report.Measures)
 	e.printScores("Entity type", report.Entities)
 	e.printScores("Role", report.Roles)
 	e.printScores("Group", report.Groups)
 	e.printConfusions(report.Confusions)
 	e.printSummary(report)
 	e.printAnswers(report)
-	e.printNotes(report)
+	if found.folds != nil {
+		e.printf("")
+		e.printComparison(found.folds)
+	}
+	e.printNotes(report.Notes())
 }
 
 func (e *evaluator) printScores(heading string, scores *metric.Scores) {
@@ -119,23 +125,27 @@ func (e *evaluator) printAnswers(report *experiment.Report) {
 	rows.Print(e.out)
 }
 
-func (e *evaluator) printNotes(report *experiment.Report) {
-	var notes []string
-	notef := func(applies bool, format string, args ...any) {
-		if applies {
-			notes = append(notes, fmt.Sprintf(format, args...))
+func (e *evaluator) printMeasures(measures *metric.Measures) {
+	if measures == nil || !e.measures {
+		return
+	}
+	rows := terminal.Table{Align: "lrrrrrrrr"}
+	rows.Add("Against the rest", "Accuracy", "Recall", "Specificity", "F1", "MCC", "G-measure", "ROC AUC", "AP")
+	add := func(name string, m metric.Measure) {
+		cells, values := []string{name}, []float64{m.Accuracy, m.Recall, m.Specificity, m.F1, m.MCC, m.GMeasure}
+		if m.Areas != nil {
+			values = append(values, m.ROCArea, m.AveragePrecision)
 		}
+		for _, value := range values {
+			cells = append(cells, fmt.Sprintf("%.2f", 100*value))
+		}
+		rows.Add(cells...)
 	}
-	notef(report.InTraining > 0, "The training data also holds %d of these %d texts, which flatters the scores.", report.InTraining, report.Examples)
-	notef(report.WithoutIntent > 0, "The intent scores leave out %s with no intent.", terminal.Count(report.WithoutIntent, "example"))
-	notef(report.WithoutAnswers > 0, "The answer scores leave out %s with no answers; write [] where there should be none.", terminal.Count(report.WithoutAnswers, "example"))
-	notef(len(report.UnknownIntents) > 0, "Intents that the model does not know: %s.", terminal.List(report.UnknownIntents, 10))
-	notef(len(report.UnknownIntents) == 1 && report.Intents != nil && e.opts.OutOfScope == "", "If that label marks off-topic texts, name it with --out-of-scope.")
-	notef(len(report.UnknownEntities) > 0, "Entity types that the model does not know: %s.", terminal.List(report.UnknownEntities, 10))
-	if len(notes) > 0 {
-		e.printf("")
+	for _, class := range measures.Classes {
+		add("  "+class.Label, class.Measure)
 	}
-	for _, note := range notes {
-		e.printf("%s", note)
-	}
+	add("Average", measures.Macro)
+	rows.Print(e.out)
+	e.printf("In percent. These accuracies are one against the rest; the plain one is below. MCC over all intents is %.2f.", 100*measures.MCC)
+	e.printf("")
 }

@@ -56,7 +56,7 @@ func rootCommand(ui *console) *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&ui.json, "json", false, "write the result as JSON")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), askCommand(ui), evalCommand(ui), serveCommand(),
+	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), askCommand(ui), evalCommand(ui), compareCommand(ui), serveCommand(),
 		checkCommand(ui), convertCommand(ui), generateCommand(ui), augmentCommand(ui), labelCommand(ui),
 		tuneCommand(ui), graphCommand(ui), vectorsCommand(ui), recipeCommand(ui))
 	return root

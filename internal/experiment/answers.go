@@ -130,3 +130,6 @@ func valueSet(values []any) map[string]bool {
 	}
 	return set
 }
+
+// GoldAnswers returns the example's, or nil if it has none.
+func (m *Mistake) GoldAnswers() []any { return goldAnswers(m.Example) }

@@ -34,11 +34,7 @@ func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example,
 	}
 	job := batch.Job{Model: model, Threads: opts.Threads, Ask: scorer.scoresAnswers}
 	done := 0
-	err = job.Each(ctx, batch.Examples(examples), func(reply *batch.Reply) error {
-		example := &examples[done]
-		if reply.Err != nil {
-			return cmp.Or(ctx.Err(), reply.Failure())
-		}
+	err = eachReply(ctx, job, examples, func(example *niyet.Example, reply *batch.Reply) {
 		scorer.add(example, reply, model.TrainedOn(example.Text))
 		if opts.Each != nil {
 			opts.Each(example, &reply.Prediction)
@@ -46,12 +42,24 @@ func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example,
 		if done++; opts.Progress != nil {
 			opts.Progress(done, len(examples))
 		}
-		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return scorer.finish(), nil
+}
+
+// eachReply visits the examples in order, and stops at one that cannot be parsed.
+func eachReply(ctx context.Context, job batch.Job, examples []niyet.Example, visit func(*niyet.Example, *batch.Reply)) error {
+	next := 0
+	return job.Each(ctx, batch.Examples(examples), func(reply *batch.Reply) error {
+		if reply.Err != nil {
+			return cmp.Or(ctx.Err(), reply.Failure())
+		}
+		visit(&examples[next], reply)
+		next++
+		return nil
+	})
 }
 
 // missing lists, sorted, the labels that are not among the known ones.

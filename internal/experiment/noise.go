@@ -18,6 +18,8 @@ type NoiseOptions struct {
 	Kinds []string
 	Rates []float64
 	Seed  uint64
+	// Most, if not 0, limits the examples to a sample of this many.
+	Most int
 	// Settings gives the lexicons, and whether names are mistyped too.
 	Settings augment.Settings
 	// Warn, if set, hears of faults in the lexicons.
@@ -31,11 +33,8 @@ type NoiseReport struct {
 	Rows     []NoiseRow `json:"noise"`
 }
 
-// Headline holds the scores that the examples give ground for, from 0 to 1, by their names in Measures.
+// Headline holds the scores that the examples give ground for, from 0 to 1, by their keys in ScoreNames.
 type Headline map[string]float64
-
-// Measures names the scores of a Headline, in order.
-var Measures = []string{"accuracy", "accuracy_with_fallback", "entity_f1", "answer_accuracy"}
 
 // NoiseRow is one kind of noise at one rate.
 type NoiseRow struct {
@@ -49,7 +48,17 @@ type NoiseRow struct {
 }
 
 // Noise scores the model on the examples as they are, and then on a noisy copy of them for each kind and rate.
+// The report is nil if a sample leaves nothing to score.
 func Noise(ctx context.Context, model *niyet.Model, examples []niyet.Example, noise NoiseOptions, opts Options) (*NoiseReport, error) {
+	if noise.Most > 0 {
+		examples = sample(examples, noise.Most)
+		if _, err := newScorer(model.Info(), examples, ""); err != nil {
+			return nil, nil
+		}
+		if CheckOutOfScope(examples, opts.OutOfScope) != nil {
+			opts.OutOfScope = ""
+		}
+	}
 	if err := augment.CheckAll(examples); err != nil {
 		return nil, err
 	}
@@ -98,15 +107,19 @@ func headline(ctx context.Context, model *niyet.Model, examples []niyet.Example,
 	if err != nil {
 		return nil, err
 	}
+	return report.headline(), nil
+}
+
+func (r *Report) headline() Headline {
 	scores := Headline{}
-	if report.Accuracy.Total > 0 {
-		scores["accuracy"], scores["accuracy_with_fallback"] = report.Accuracy.Value, report.AccuracyWithFallback.Value
+	if r.Accuracy.Total > 0 {
+		scores["accuracy"], scores["accuracy_with_fallback"] = r.Accuracy.Value, r.AccuracyWithFallback.Value
 	}
-	if report.Entities != nil {
-		scores["entity_f1"] = report.Entities.Micro.F1
+	if r.Entities != nil {
+		scores["entity_f1"] = r.Entities.Micro.F1
 	}
-	if report.Answers != nil {
-		scores["answer_accuracy"] = report.Answers.Right.Value
+	if r.Answers != nil {
+		scores["answer_accuracy"] = r.Answers.Right.Value
 	}
-	return scores, nil
+	return scores
 }

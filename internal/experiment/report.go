@@ -33,6 +33,8 @@ type Report struct {
 
 	// Intents scores the best guess on in-scope examples.
 	Intents *metric.Scores `json:"intents,omitempty"`
+	// Measures scores each of those intents against the rest.
+	Measures *metric.Measures `json:"measures,omitempty"`
 	// Entities scores exact spans by type. Roles and Groups score those spans
 	// that have one, under labels such as "city:from".
 	Entities *metric.Scores `json:"entities,omitempty"`
@@ -50,6 +52,20 @@ type Report struct {
 
 	// Mistakes are in the order of the examples.
 	Mistakes []Mistake `json:"-"`
+	// Charts is empty unless intents are scored.
+	Charts Charts `json:"-"`
+
+	outOfScope string
+}
+
+// Charts is what a page can draw of the intent scores.
+type Charts struct {
+	Curves      metric.Curves
+	Calibration []metric.Bin
+	// Cuts are those of a plain threshold on the best guess's confidence.
+	Cuts []metric.Cut
+	// Accepted is the accuracy on the in-scope examples that the model's own fallback let through.
+	Accepted metric.Rate
 }
 
 // Mistake is an example that the model got wrong in one or more ways.

@@ -21,6 +21,8 @@ type scorer struct {
 	intents, entities, roles, groups metric.Tally
 	calibration                      metric.Calibration
 	confusions                       metric.Confusions
+	rankings                         metric.Rankings
+	trade                            metric.Trade
 	answers, unseenAnswers           AnswerScores
 }
 
@@ -37,8 +39,8 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 		}
 	}
 	delete(intents, "")
-	if outOfScope != "" && !intents[outOfScope] {
-		return nil, fmt.Errorf("no example has the out-of-scope label %q", outOfScope)
+	if err := CheckOutOfScope(examples, outOfScope); err != nil {
+		return nil, err
 	}
 	s.scoresIntents = len(intents) > 0 && len(model.Intents) > 0
 	s.scoresEntities = len(types) > 0 && len(model.Entities) > 0
@@ -56,6 +58,14 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	s.report.UnknownIntents = slices.DeleteFunc(missing(intents, model.Intents), s.isOutOfScope)
 	s.report.UnknownEntities = missing(types, model.Entities)
 	return s, nil
+}
+
+// CheckOutOfScope refuses a label that no example has. It may be empty.
+func CheckOutOfScope(examples []nlu.Example, label string) error {
+	if label != "" && !slices.ContainsFunc(examples, func(e nlu.Example) bool { return e.Intent == label }) {
+		return fmt.Errorf("no example has the out-of-scope label %q", label)
+	}
+	return nil
 }
 
 func (s *scorer) isOutOfScope(intent string) bool {
@@ -106,6 +116,11 @@ func (s *scorer) addAnswer(gold []any, answer *nlu.Answer, inTraining bool) []Fa
 func (s *scorer) addOutOfScope(example *nlu.Example, prediction *nlu.Prediction) []Fault {
 	rejected := s.isOutOfScope(prediction.Intent.Name)
 	s.report.OutOfScopeRecall.Add(rejected)
+	if guess := prediction.BestGuess(); s.isOutOfScope(guess.Name) {
+		s.trade.AddOutOfScope(-1) // no threshold lets it through
+	} else {
+		s.trade.AddOutOfScope(guess.Confidence)
+	}
 	if rejected {
 		return nil
 	}
@@ -121,11 +136,21 @@ func (s *scorer) addInScope(example *nlu.Example, prediction *nlu.Prediction) (f
 	s.intents.Add(example.Intent, guess.Name)
 	s.calibration.Add(guess.Confidence, right)
 	s.confusions.Add(example.Intent, guess.Name)
+	s.trade.Add(guess.Confidence, right)
+	s.rankings.Add(example.Intent, func(yield func(string, float64) bool) {
+		for _, intent := range prediction.Ranking {
+			if !yield(intent.Name, intent.Confidence) {
+				return
+			}
+		}
+	})
 	if !right {
 		faults = append(faults, WrongIntent)
 	}
 	if s.isOutOfScope(prediction.Intent.Name) {
 		faults = append(faults, Rejected)
+	} else {
+		s.report.Charts.Accepted.Add(prediction.Intent.Name == example.Intent)
 	}
 	if example.ResponseKey != "" {
 		rightKey := right && batch.Label(prediction, guess.Name) == example.Label()
@@ -179,7 +204,9 @@ func (s *scorer) finish() *Report {
 	report.Intents, report.Entities = s.intents.Scores(), s.entities.Scores()
 	report.Roles, report.Groups = s.roles.Scores(), s.groups.Scores()
 	report.Answers, report.UnseenAnswers = s.answers.finish(), s.unseenAnswers.finish()
-	report.Confusions = s.confusions.Sorted()
+	report.Confusions, report.outOfScope = s.confusions.Sorted(), s.outOfScope
+	report.Charts.Curves, report.Charts.Calibration, report.Charts.Cuts = s.rankings.Curves(), s.calibration.Bins(), s.trade.Cuts()
+	report.Measures = s.intents.Measures(report.Charts.Curves)
 	if report.Accuracy.Total > 0 {
 		report.CalibrationError = new(s.calibration.ExpectedError())
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/augment"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
@@ -42,12 +43,9 @@ type stratum struct {
 func groupsOf(examples []niyet.Example, seed uint64) []*group {
 	groups, byKey := make([]*group, len(examples)), map[uint64]*group{}
 	for i := range examples {
-		keys := []uint64{text.Key(examples[i].Text)}
-		// A family is named by a template or by the text that it rewrites, so one table serves both.
-		if family := examples[i].Family(); family != "" {
-			keys = append(keys, text.Key(family))
-		}
-		for _, key := range keys {
+		// An example that stands alone joins the family of its noisy copies and rewrites, which may come from another file.
+		member := augment.WithFamily(examples[i])
+		for _, key := range []uint64{text.Key(member.Text), text.Key(member.Family())} {
 			if byKey[key] == nil {
 				byKey[key] = &group{order: text.Chain(seed, key), part: undealt}
 			}

@@ -113,5 +113,33 @@ func TestRasaEvaluation(t *testing.T) {
 		t.Errorf("the warning is %q", warning)
 	}
 	s.call("POST /model/test/intents?model=../faq.niyet", faq).want(403)
-	s.call("POST /model/test/intents?cross_validation_folds=3", faq).want(400)
+}
+
+func TestCrossValidation(t *testing.T) {
+	s := start(t, serve.Config{}) // it needs no model
+	const call, examples = "POST /model/test/intents?cross_validation_folds=", `language: en
+recipe: /no/such/recipe.yaml
+nlu:
+- intent: greet
+  examples: |
+    - hello there
+    - hello friend
+    - well hello
+- intent: thank
+  examples: |
+    - thanks a lot
+    - many thanks
+    - thanks again
+- intent: bye
+  examples: |
+    - goodbye
+`
+	folded := s.call(call+"3", examples).want(200, "intent_evaluation.report.greet.support", "3", "intent_evaluation.report.bye", "<nil>",
+		"intent_evaluation.f1_score", "1", "entity_evaluation.errors", "[]", "response_selection_evaluation.precision", "<nil>")
+	if warning := folded.header.Get("Niyet-Warning"); !strings.Contains(warning, "never tested: bye") {
+		t.Errorf("the warning is %q", warning)
+	}
+	for _, folds := range []string{"1", "7", "21", "many"} {
+		s.call(call+folds, examples).want(400)
+	}
 }

@@ -73,13 +73,24 @@ func (u *upload) blame(err error) error { return badRequest("%s", u.wording(err)
 
 func (u *upload) wording(err error) string { return strings.ReplaceAll(err.Error(), u.file, "body") }
 
+// language is the one that the body's configuration names. Without one that can be read, it is inferred.
+func (u *upload) language() string {
+	var config struct{ Language string }
+	yaml.Unmarshal(u.body, &config)
+	return config.Language
+}
+
+func (u *upload) warn(problem niyet.Problem) {
+	if len(u.Warnings) < shownWarnings {
+		u.Warnings = append(u.Warnings, problem)
+	}
+}
+
 // rasaTrain saves the model and sends it. As in Rasa, it is not loaded.
 func (s *Server) rasaTrain(w http.ResponseWriter, r *http.Request, u *upload) error {
 	s.training.Add(1)
 	ended := sync.OnceFunc(func() { s.training.Add(-1) })
 	defer ended()
-	var config struct{ Language string }
-	yaml.Unmarshal(u.body, &config) // without a language that can be read, it is inferred
 	query := r.URL.Query()
 	threads, err := strconv.Atoi(cmp.Or(query.Get("num_threads"), "1"))
 	if err != nil {
@@ -87,11 +98,10 @@ func (s *Server) rasaTrain(w http.ResponseWriter, r *http.Request, u *upload) er
 	}
 	warnings := len(u.Warnings)
 	trained, err := niyet.Train(r.Context(), u.Dataset, niyet.TrainOptions{
-		Recipe: s.config.Recipe, Set: s.config.Set, Language: config.Language, Threads: min(max(threads, 1), runtime.GOMAXPROCS(0)),
+		Recipe: s.config.Recipe, Set: s.config.Set, Language: u.language(), Threads: min(max(threads, 1), runtime.GOMAXPROCS(0)),
 		Warn: func(problem niyet.Problem) {
-			if warnings++; warnings <= shownWarnings {
-				u.Warnings = append(u.Warnings, problem)
-			}
+			warnings++
+			u.warn(problem)
 		},
 	})
 	ended()

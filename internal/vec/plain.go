@@ -66,11 +66,29 @@ func Dot(a, b []float32) float32 {
 	return p + q + r + s
 }
 
-// Project sets each entry's Value to the product of x and the stretch of
-// pool that starts at its Index. The length of x is a multiple of Lanes.
-func Project(stretches []Entry, pool, x []float32) {
-	for i, e := range stretches {
-		stretches[i].Value = Dot(pool[e.Index:], x)
+// Dots sets products to those of x with each of six vectors of its length.
+func Dots(products *[6]float32, x []Row, others *Six) {
+	p, q, r, s, t, u := others.cut(len(x))
+	var a, b, c, d, e, f float32
+	for i := range x {
+		for lane, v := range &x[i] {
+			a, b, c = a+v*p[i][lane], b+v*q[i][lane], c+v*r[i][lane]
+			d, e, f = d+v*s[i][lane], e+v*t[i][lane], f+v*u[i][lane]
+		}
+	}
+	*products = [6]float32{a, b, c, d, e, f}
+}
+
+// Pull adds steps[k] × others[k] to x, and steps[k] × the old x to others[k].
+func Pull(x []Row, others *Six, steps *[6]float32) {
+	for i, old := range x {
+		sum := &x[i]
+		for k, step := range steps {
+			other := &others[k][i]
+			for lane, v := range other {
+				other[lane], sum[lane] = v+step*old[lane], sum[lane]+step*v
+			}
+		}
 	}
 }
 

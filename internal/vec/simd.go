@@ -89,22 +89,50 @@ func Dot(a, b []float32) float32 {
 	return sum
 }
 
-// Project sets each entry's Value to the product of x and the stretch of
-// pool that starts at its Index. The length of x is a multiple of Lanes.
-func Project(stretches []Entry, pool, x []float32) {
-	for ; len(stretches) >= 3; stretches = stretches[3:] {
-		p, q, r := pool[stretches[0].Index:][:len(x)], pool[stretches[1].Index:][:len(x)], pool[stretches[2].Index:][:len(x)]
-		var a, b, c simd.Float32s
-		for i, width := 0, a.Len(); i < len(x); i += width {
-			v := simd.LoadFloat32s(x[i : i+width])
-			a = simd.LoadFloat32s(p[i:i+width]).MulAdd(v, a)
-			b = simd.LoadFloat32s(q[i:i+width]).MulAdd(v, b)
-			c = simd.LoadFloat32s(r[i:i+width]).MulAdd(v, c)
+// Dots sets products to those of x with each of six vectors of its length.
+func Dots(products *[6]float32, x []Row, others *Six) {
+	p, q, r, s, t, u := others.cut(len(x))
+	var a, b, c, d, e, f simd.Float32s
+	for lane := 0; lane < Lanes; lane += a.Len() {
+		for i := range x {
+			v := simd.LoadFloat32s(x[i][lane:])
+			a, b = simd.LoadFloat32s(p[i][lane:]).MulAdd(v, a), simd.LoadFloat32s(q[i][lane:]).MulAdd(v, b)
+			c, d = simd.LoadFloat32s(r[i][lane:]).MulAdd(v, c), simd.LoadFloat32s(s[i][lane:]).MulAdd(v, d)
+			e, f = simd.LoadFloat32s(t[i][lane:]).MulAdd(v, e), simd.LoadFloat32s(u[i][lane:]).MulAdd(v, f)
 		}
-		stretches[0].Value, stretches[1].Value, stretches[2].Value = total(a), total(b), total(c)
 	}
-	for i, e := range stretches {
-		stretches[i].Value = Dot(pool[e.Index:], x)
+	products[0], products[1], products[2], products[3], products[4], products[5] = total(a), total(b), total(c), total(d), total(e), total(f)
+}
+
+// Pull adds steps[k] × others[k] to x, and steps[k] × the old x to others[k].
+func Pull(x []Row, others *Six, steps *[6]float32) {
+	p, q, r, s, t, u := others.cut(len(x))
+	a, b, c := simd.BroadcastFloat32s(steps[0]), simd.BroadcastFloat32s(steps[1]), simd.BroadcastFloat32s(steps[2])
+	d, e, f := simd.BroadcastFloat32s(steps[3]), simd.BroadcastFloat32s(steps[4]), simd.BroadcastFloat32s(steps[5])
+	for lane := 0; lane < Lanes; lane += a.Len() {
+		for i := range x {
+			old := simd.LoadFloat32s(x[i][lane:])
+			sum := old
+			v := simd.LoadFloat32s(p[i][lane:])
+			old.MulAdd(a, v).Store(p[i][lane:])
+			sum = v.MulAdd(a, sum)
+			v = simd.LoadFloat32s(q[i][lane:])
+			old.MulAdd(b, v).Store(q[i][lane:])
+			sum = v.MulAdd(b, sum)
+			v = simd.LoadFloat32s(r[i][lane:])
+			old.MulAdd(c, v).Store(r[i][lane:])
+			sum = v.MulAdd(c, sum)
+			v = simd.LoadFloat32s(s[i][lane:])
+			old.MulAdd(d, v).Store(s[i][lane:])
+			sum = v.MulAdd(d, sum)
+			v = simd.LoadFloat32s(t[i][lane:])
+			old.MulAdd(e, v).Store(t[i][lane:])
+			sum = v.MulAdd(e, sum)
+			v = simd.LoadFloat32s(u[i][lane:])
+			old.MulAdd(f, v).Store(u[i][lane:])
+			sum = v.MulAdd(f, sum)
+			sum.Store(x[i][lane:])
+		}
 	}
 }
 

@@ -2,6 +2,8 @@
 // under GOEXPERIMENT=simd, and plain Go otherwise.
 package vec
 
+import "unsafe"
+
 // Lanes is the width of a Row: one cache line.
 const Lanes = 16
 
@@ -12,4 +14,17 @@ type Row [Lanes]float32
 type Entry struct {
 	Index uint32
 	Value float32
+}
+
+// Six holds as many long vectors as one loop can keep in registers beside another.
+type Six [6][]Row
+
+// cut gives them all one length, which spares the loops their bounds checks.
+func (v *Six) cut(n int) (p, q, r, s, t, u []Row) {
+	return v[0][:n], v[1][:n], v[2][:n], v[3][:n], v[4][:n], v[5][:n]
+}
+
+// Flat returns the numbers of rows, in the same memory.
+func Flat(rows []Row) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*Lanes)
 }

@@ -89,7 +89,7 @@ func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
 	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
 	sides := make([]struct{ word, context side }, len(m.words))
 	learn := func(a, b int32, c cell) {
-		word, context := m.vector(m.wordAt(a)), m.vector(m.contextAt(b))
+		word, context := vec.Flat(m.word(a)), vec.Flat(m.context(b))
 		miss := vec.Dot(word, context) + sides[a].word.bias + sides[b].context.bias - c.logCount
 		wordRate, contextRate := sides[a].word.step(c.weight*miss, context, m.Width), sides[b].context.step(c.weight*miss, word, m.Width)
 		if !m.fixed[a] {
@@ -110,7 +110,7 @@ func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
 	})
 	// GloVe's result is the sum of a word's two vectors, but only the first lies in the space of known ones.
 	if m.Known == nil {
-		vec.AddScaled(m.pool, m.pool[m.contextAt(0):], 1)
+		vec.AddScaled(vec.Flat(m.pool), vec.Flat(m.pool[len(m.pool)/2:]), 1)
 	}
 	return err
 }

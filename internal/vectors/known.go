@@ -33,7 +33,7 @@ func (m *model) plant() space {
 	for row, word := range m.words {
 		if i, ok := index.Find(word); ok {
 			m.fixed[row] = true
-			vector := m.vector(m.wordAt(int32(row)))
+			vector := vec.Flat(m.word(int32(row)))
 			clear(vector)
 			vec.AddScaled(vector, m.Known.Row(i), trainingSpread/s.spread)
 			vec.AddScaled(vector, s.mean, -trainingSpread/s.spread)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -31,6 +30,9 @@ const (
 	MaxWindow = 100
 	MaxEpochs = 10_000
 )
+
+// maxNumbers holds the vectors in training to 16 GiB.
+const maxNumbers = 1 << 31
 
 // smallCorpus is the number of tokens under which every word counts, and threads would only fight over the same rows.
 const smallCorpus = 200_000
@@ -81,14 +83,15 @@ type model struct {
 	TrainOptions
 	*vocabulary
 	stride int
-	pool   []float32
+	pool   []vec.Row
 	// fixed marks the words whose vectors are known.
 	fixed []bool
 }
 
-func (m *model) wordAt(row int32) uint32    { return uint32(int(row) * m.stride) }
-func (m *model) contextAt(row int32) uint32 { return uint32((len(m.words) + int(row)) * m.stride) }
-func (m *model) vector(at uint32) []float32 { return m.pool[at:][:m.stride] }
+func (m *model) word(row int32) []vec.Row { return m.pool[int(row)*m.stride:][:m.stride] }
+func (m *model) context(row int32) []vec.Row {
+	return m.pool[(len(m.words)+int(row))*m.stride:][:m.stride]
+}
 
 // Train learns a vector for each word of the corpus, and lists the most frequent first.
 func Train(ctx context.Context, c *Corpus, opts TrainOptions) (*Table, error) {
@@ -98,18 +101,18 @@ func Train(ctx context.Context, c *Corpus, opts TrainOptions) (*Table, error) {
 	if err := opts.complete(c.tokens); err != nil {
 		return nil, err
 	}
-	m := &model{TrainOptions: opts, vocabulary: c.vocabulary(opts.MinCount), stride: (opts.Width + vec.Lanes - 1) / vec.Lanes * vec.Lanes}
+	m := &model{TrainOptions: opts, vocabulary: c.vocabulary(opts.MinCount), stride: (opts.Width + vec.Lanes - 1) / vec.Lanes}
 	if len(m.words) == 0 {
 		return nil, fmt.Errorf("no word occurs %d times; lower the least count, or add text", opts.MinCount)
 	}
-	if 2*uint64(len(m.words))*uint64(m.stride) > math.MaxUint32 {
+	if int64(len(m.words))*int64(opts.Width) > maxNumbers {
 		return nil, fmt.Errorf("%d words of %d numbers are too many; raise the least count, or lower the width", len(m.words), opts.Width)
 	}
-	m.pool, m.fixed = make([]float32, 2*len(m.words)*m.stride), make([]bool, len(m.words))
+	m.pool, m.fixed = make([]vec.Row, 2*len(m.words)*m.stride), make([]bool, len(m.words))
 	random := rand.New(rand.NewPCG(opts.Seed, 0))
 	for row := range 2 * len(m.words) {
 		for i := range opts.Width {
-			m.pool[row*m.stride+i] = (2*random.Float32() - 1) / float32(opts.Width)
+			vec.Flat(m.pool[row*m.stride:])[i] = (2*random.Float32() - 1) / float32(opts.Width)
 		}
 	}
 	known := m.plant()
@@ -129,7 +132,7 @@ func Train(ctx context.Context, c *Corpus, opts TrainOptions) (*Table, error) {
 	table.Values = slices.Grow(table.Values, len(m.words)*opts.Width)
 	for row, word := range m.words {
 		if !m.fixed[row] {
-			vector := m.vector(m.wordAt(int32(row)))[:opts.Width]
+			vector := vec.Flat(m.word(int32(row)))[:opts.Width]
 			known.admit(vector)
 			table.Words, table.Values = append(table.Words, word), append(table.Values, vector...)
 		}

@@ -21,8 +21,11 @@ const (
 // frequentCount spares a small corpus, where nearly every word exceeds frequentShare.
 const frequentCount = 50
 
-// sigmoidLimit is the score beyond which the sigmoid counts as 0 or 1.
-const sigmoidLimit = 8
+// sigmoidLimit is the score beyond which a pair takes no step, as in gensim.
+// Otherwise a window that repeats one word can overshoot further each time.
+const sigmoidLimit = 6
+
+const sigmoidSlots = 1024
 
 // word2vec is what the threads share.
 type word2vec struct {
@@ -30,7 +33,7 @@ type word2vec struct {
 	// keep is each word's chance to survive thinning, out of 2³².
 	keep    []uint32
 	noise   []alias
-	sigmoid [1024]float32
+	sigmoid [sigmoidSlots]float32
 }
 
 func (m *model) fitWord2Vec(ctx context.Context, random *rand.Rand) error {
@@ -44,7 +47,7 @@ func (m *model) fitWord2Vec(ctx context.Context, random *rand.Rand) error {
 	}
 	w.noise = aliasTable(weights)
 	for i := range w.sigmoid {
-		w.sigmoid[i] = 1 / (1 + vec.Exp(sigmoidLimit-(float32(i)+0.5)*2*sigmoidLimit/float32(len(w.sigmoid))))
+		w.sigmoid[i] = 1 / (1 + vec.Exp(sigmoidLimit-(float32(i)+0.5)*2*sigmoidLimit/sigmoidSlots))
 	}
 	rate := float32(skipGramRate)
 	if m.Method == CBOW {
@@ -54,8 +57,8 @@ func (m *model) fitWord2Vec(ctx context.Context, random *rand.Rand) error {
 	random.Shuffle(len(m.chunks), func(i, j int) { m.chunks[i], m.chunks[j] = m.chunks[j], m.chunks[i] })
 	total := m.Epochs * len(m.chunks)
 	return share(ctx, m.Threads, total, stage(m.Progress, "training vectors", total), func() func(int) {
-		s := &stepper{word2vec: w, random: *rand.NewPCG(random.Uint64(), 1), mean: make([]float32, m.stride),
-			errors: make([][1 + negatives]vec.Entry, 2*m.Window), terms: make([]vec.Entry, 0, 2*m.Window+negatives+2)}
+		s := &stepper{word2vec: w, random: *rand.NewPCG(random.Uint64(), 1), steps: make([]steps, 2*m.Window),
+			scratch: make([]vec.Row, m.stride), mean: make([]float32, m.stride*vec.Lanes)}
 		return func(job int) {
 			s.rate = rate * (1 - float32(job)/float32(total))
 			for sentence := range m.sentences(m.chunks[job%len(m.chunks)]) {
@@ -71,13 +74,18 @@ type stepper struct {
 	random rand.PCG
 	rate   float32
 	around []int32
+	// drawn holds noise words, of which the next is at used.
+	drawn [512]int32
+	used  int
 	// targets are the context vectors of the middle word and of the noise words.
-	targets [1 + negatives]vec.Entry
-	// errors holds the targets again for each word around, with the step towards each.
-	errors [][1 + negatives]vec.Entry
-	terms  []vec.Entry
-	mean   []float32
+	targets vec.Six
+	steps   []steps
+	scratch []vec.Row
+	mean    []float32
 }
+
+// steps holds how far a vector should move towards each target.
+type steps = [1 + negatives]float32
 
 func (s *stepper) learn(sentence []int32) {
 	sentence = slices.DeleteFunc(sentence, func(row int32) bool { return uint32(s.random.Uint64()) > s.keep[row] })
@@ -87,73 +95,82 @@ func (s *stepper) learn(sentence []int32) {
 	for i, middle := range sentence {
 		reach := 1 + below(uint32(s.random.Uint64()), s.Window)
 		s.around = append(append(s.around[:0], sentence[max(i-reach, 0):i]...), sentence[i+1:min(i+1+reach, len(sentence))]...)
-		s.targets[0].Index = s.contextAt(middle)
+		s.targets[0] = s.context(middle)
+		vec.Prefetch(s.context(sentence[min(i+1, len(sentence)-1)]))
+		vec.Prefetch(s.word(sentence[min(i+1+s.Window, len(sentence)-1)]))
+		rates := steps{s.rate}
 		for k := 1; k <= negatives; k++ {
-			s.targets[k].Index = s.contextAt(draw(s.noise, s.random.Uint64()))
+			noise := s.nextNoise()
+			if s.targets[k] = s.context(noise); noise != middle {
+				rates[k] = s.rate
+			}
 		}
 		if s.Method == CBOW {
-			s.stepCBOW()
+			s.stepCBOW(&rates)
 		} else {
-			s.stepSkipGram()
+			s.stepSkipGram(&rates)
 		}
 	}
 }
 
-// judge sets steps to the targets, each with how far x should move towards it.
-func (s *stepper) judge(steps *[1 + negatives]vec.Entry, x []float32) {
-	*steps = s.targets
-	vec.Project(steps[:], s.pool, x)
-	for k := range steps {
-		const size = len(s.sigmoid)
-		chance := s.sigmoid[min(max(int((steps[k].Value+sigmoidLimit)*float32(size/(2*sigmoidLimit))), 0), size-1)]
-		switch {
-		case k == 0:
-			steps[k].Value = s.rate * (1 - chance)
-		case steps[k].Index == steps[0].Index:
-			steps[k].Value = 0
-		default:
-			steps[k].Value = -s.rate * chance
+// nextNoise draws a few words ahead, so that each one's vector is in the cache when its turn comes.
+func (s *stepper) nextNoise() int32 {
+	if s.used == 0 {
+		for i := range s.drawn {
+			s.drawn[i] = draw(s.noise, s.random.Uint64())
 		}
+	}
+	vec.Prefetch(s.context(s.drawn[min(s.used+negatives, len(s.drawn)-1)]))
+	noise := s.drawn[s.used]
+	s.used = (s.used + 1) % len(s.drawn)
+	return noise
+}
+
+// judge turns a vector's products with the targets into steps.
+func (s *stepper) judge(products, rates *steps) {
+	label := float32(1)
+	for k, product := range products {
+		products[k] = 0
+		if slot := uint(int((product+sigmoidLimit)*(sigmoidSlots/(2.0*sigmoidLimit))+1) - 1); slot < sigmoidSlots {
+			products[k] = rates[k] * (label - s.sigmoid[slot])
+		}
+		label = 0
 	}
 }
 
-// stepSkipGram departs from the original, which draws noise for every pair: here a window
-// shares its noise words. Each vector is then fetched and written once, not once a pair.
-func (s *stepper) stepSkipGram() {
+// stepSkipGram departs from the original, which draws noise for every pair. Here a window shares
+// its noise words, so that they are fetched once, and all its products come before any step,
+// so that none waits for another.
+func (s *stepper) stepSkipGram(rates *steps) {
 	for i, row := range s.around {
-		s.judge(&s.errors[i], s.vector(s.wordAt(row)))
+		vec.Dots(&s.steps[i], s.word(row), &s.targets)
 	}
-	for k, target := range s.targets {
-		terms := append(s.terms, vec.Entry{Index: target.Index, Value: 1})
-		for i, row := range s.around {
-			terms = append(terms, vec.Entry{Index: s.wordAt(row), Value: s.errors[i][k].Value})
-		}
-		vec.Combine(s.vector(target.Index), s.pool, terms)
+	for i := range s.around {
+		s.judge(&s.steps[i], rates)
 	}
 	for i, row := range s.around {
-		if !s.fixed[row] {
-			terms := append(append(s.terms, vec.Entry{Index: s.wordAt(row), Value: 1}), s.errors[i][:]...)
-			vec.Combine(s.vector(s.wordAt(row)), s.pool, terms)
+		vector := s.word(row)
+		if s.fixed[row] {
+			vector = append(s.scratch[:0], vector...)
 		}
+		vec.Pull(vector, &s.targets, &s.steps[i])
 	}
 }
 
-func (s *stepper) stepCBOW() {
-	terms := s.terms
+func (s *stepper) stepCBOW(rates *steps) {
+	clear(s.mean)
 	for _, row := range s.around {
-		terms = append(terms, vec.Entry{Index: s.wordAt(row), Value: 1 / float32(len(s.around))})
+		vec.AddScaled(s.mean, vec.Flat(s.word(row)), 1/float32(len(s.around)))
 	}
-	vec.Combine(s.mean, s.pool, terms)
-	steps := &s.errors[0]
-	s.judge(steps, s.mean)
-	for _, step := range steps {
-		vec.AddScaled(s.vector(step.Index), s.mean, step.Value)
-	}
-	change := s.mean
-	vec.Combine(change, s.pool, steps[:])
+	change := vec.Flat(s.scratch)
+	copy(change, s.mean)
+	vec.Dots(&s.steps[0], s.scratch, &s.targets)
+	s.judge(&s.steps[0], rates)
+	vec.Pull(s.scratch, &s.targets, &s.steps[0])
+	vec.AddScaled(change, s.mean, -1)
 	for _, row := range s.around {
 		if !s.fixed[row] {
-			vec.AddScaled(s.vector(s.wordAt(row)), change, 1)
+			vec.AddScaled(vec.Flat(s.word(row)), change, 1)
 		}
 	}
 }

@@ -17,10 +17,15 @@ type Score struct {
 	EntityF1 *float64 `json:"entity_f1,omitempty"`
 }
 
-// Measure scores a model on examples.
-func Measure(ctx context.Context, model *niyet.Model, examples []niyet.Example, threads int) (Score, error) {
+// Measure trains a model on a fold, and scores it.
+func Measure(ctx context.Context, fold experiment.Fold, opts niyet.TrainOptions) (Score, error) {
+	model, err := niyet.Train(ctx, fold.Train, opts)
+	if err != nil {
+		return Score{}, err
+	}
+	defer model.Close()
 	var intents, parts mean
-	report, err := experiment.Evaluate(ctx, model, examples, experiment.Options{Threads: threads, Each: func(example *niyet.Example, p *niyet.Prediction) {
+	report, err := experiment.Evaluate(ctx, model, fold.Test, experiment.Options{Threads: opts.Threads, Each: func(example *niyet.Example, p *niyet.Prediction) {
 		if example.Intent != "" {
 			intents.add(brier(p.Ranking, example.Intent), 1)
 		}
@@ -28,7 +33,7 @@ func Measure(ctx context.Context, model *niyet.Model, examples []niyet.Example, 
 	if err != nil {
 		return Score{}, err
 	}
-	score := Score{Examples: len(examples)}
+	score := Score{Examples: len(fold.Test)}
 	if intents.weight > 0 {
 		parts.add(*intents.value(), 1)
 	}

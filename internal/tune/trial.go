@@ -55,7 +55,7 @@ func (t Trial) Run(ctx context.Context, folds []experiment.Fold, opts niyet.Trai
 		if t.Stopped = rival != nil && len(t.Folds) > 0 && behind(t.Score, pooled(rival.Folds[:len(t.Folds)])); t.Stopped {
 			break
 		}
-		score, err := trainAndMeasure(training, fold, opts)
+		score, err := Measure(training, fold, opts)
 		if err != nil && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -71,15 +71,6 @@ func (t Trial) Run(ctx context.Context, folds []experiment.Fold, opts niyet.Trai
 	}
 	t.Seconds = time.Since(started).Seconds()
 	return &t, nil
-}
-
-func trainAndMeasure(ctx context.Context, fold experiment.Fold, opts niyet.TrainOptions) (Score, error) {
-	model, err := niyet.Train(ctx, fold.Train, opts)
-	if err != nil {
-		return Score{}, err
-	}
-	defer model.Close()
-	return Measure(ctx, model, fold.Test, opts.Threads)
 }
 
 // behind allows for chance. A count of mistakes varies by about its square root, and two

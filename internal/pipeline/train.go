@@ -71,7 +71,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		return nil, err
 	}
 	m := &Model{manifest: manifest{
-		Recipe: r, NormPooled: true, Templated: data.Project != "", Examples: len(course.keys), Classes: course.classes,
+		Recipe: r.WithoutFolders(), NormPooled: true, Templated: data.Project != "", Examples: len(course.keys), Classes: course.classes,
 		Types: course.types, Learned: len(course.types), Responses: data.Responses,
 	}}
 	if m.Language, err = LanguageOf(data, opts.Language); err != nil {

@@ -77,6 +77,16 @@ func (r *Recipe) Method() nlu.Method {
 // HasNetwork reports whether the recipe trains a neural network.
 func (r *Recipe) HasNetwork() bool { return r.Learner == "neural" || r.Learner == "both" }
 
+// WithoutFolders returns the recipe as a model keeps it, which should not say where its owner keeps files.
+func (r Recipe) WithoutFolders() *Recipe {
+	for _, name := range []*string{&r.Neural.Encoder, &r.Neural.Vectors, &r.Noise.Synonyms, &r.Noise.Homophones} {
+		if _, err := os.Stat(*name); err == nil {
+			*name = filepath.Base(*name)
+		}
+	}
+	return &r
+}
+
 // Names lists the built-in recipes, Default first.
 func Names() []string {
 	files, _ := fs.Glob(builtIn, "*.yaml")

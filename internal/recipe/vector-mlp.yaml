@@ -18,6 +18,8 @@ neural:
     # Entities are found as the recipe "fast" finds them.
     tagger: linear
   training:
+    dropout: 0.3
+    word_dropout: 0.15
     contrast: 0
     review: 1
     # How many sets of starting weights the mayfly tries.

@@ -137,6 +137,10 @@ func (t *Trainer) donated(groups ...[]*tensors.Tensor) (arguments []any) {
 
 const beta1, beta2, adamEpsilon = 0.9, 0.999, 1e-8
 
+// rareWordDamping makes a rare word's vector move in proportion to its gradient. Plain
+// Adam would move it as far as a common one, and so learn single examples by heart.
+const rareWordDamping = 10
+
 // Step moves the pretrained weights and the fresh ones, each at their rate. It returns the norm of the gradient.
 func (t *Trainer) Step(pretrainedRate, freshRate float64) (norm float32, err error) {
 	defer caught(&err)
@@ -177,7 +181,11 @@ func (t *Trainer) adamW(in []*node) []*node {
 		if weight.Rank() > 1 && t.training.WeightDecay > 0 {
 			weight = graph.Mul(weight, graph.OneMinus(graph.MulScalar(rate, t.training.WeightDecay)))
 		}
-		move := graph.Mul(graph.Div(first, graph.Add(graph.Sqrt(second), epsilon)), graph.Mul(rate, correction))
+		spread := second
+		if name == learnedName && t.network.Vectors != nil {
+			spread = graph.Add(second, graph.MulScalar(graph.ReduceAllMean(second), rareWordDamping))
+		}
+		move := graph.Mul(graph.Div(first, graph.Add(graph.Sqrt(spread), epsilon)), graph.Mul(rate, correction))
 		out[i], out[n+i], out[2*n+i] = graph.Sub(weight, move), first, second
 	}
 	return append(out, norm)

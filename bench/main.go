@@ -64,6 +64,7 @@ var sections = []section{
 	{"server", (*bench).measureServer, (*bench).printServer},
 	swaps.section(),
 	conversation.section(),
+	{"vectors", (*bench).measureVectors, (*bench).printVectors},
 	search,
 }
 
@@ -126,7 +127,7 @@ func newBench(args []string) (*bench, error) {
 	b.sections.known = namesOf(sections, func(s section) string { return s.name })
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
 		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets)
-	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem)
+	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
 	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(namesOf(allJobs, func(j job) string { return j.system }))))...)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)

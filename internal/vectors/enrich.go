@@ -131,8 +131,8 @@ func addNeighbours(ctx context.Context, unit *Table, terms [][]term, pairs Pairs
 }
 
 // descend steps each word along the mean gradient of its unmet terms, once an epoch. The
-// paper says only "SGD". A step for each pair would move a word with many synonyms
-// many times as far, and chains of senses would draw most of a language to one point.
+// paper says only "SGD". A step for each pair would move a word with many
+// synonyms many times as far, and would make the result depend on the pairs' order.
 func descend(ctx context.Context, unit *Table, terms [][]term, opts EnrichOptions) (moved []bool, err error) {
 	const perJob = 256
 	epochs, rate := cmp.Or(opts.Epochs, EnrichEpochs), cmp.Or(opts.Rate, EnrichRate)

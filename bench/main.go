@@ -64,6 +64,7 @@ var sections = []section{
 	{"server", (*bench).measureServer, (*bench).printServer},
 	swaps.section(),
 	conversation.section(),
+	crossValidation.section(),
 	{"vectors", (*bench).measureVectors, (*bench).printVectors},
 	search,
 }

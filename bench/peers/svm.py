@@ -4,24 +4,28 @@ Its times include making the features.
 """
 
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline, make_union
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 from peers.trial import read_trial, reply, timed
 
 
-def main() -> None:
-    trial = read_trial()
-    texts = [example["text"] for example in trial.train]
-    intents = [example["intent"] for example in trial.train]
-    word = r"\S" if trial.by_character else r"\w+"
-    model = make_pipeline(
+def make_model(*, by_character: bool) -> Pipeline:
+    word = r"\S" if by_character else r"\w+"
+    return make_pipeline(
         make_union(
             TfidfVectorizer(token_pattern=word, ngram_range=(1, 2), sublinear_tf=True),
             TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 5), sublinear_tf=True),
         ),
         LinearSVC(random_state=0),
     )
+
+
+def main() -> None:
+    trial = read_trial()
+    texts = [example["text"] for example in trial.train]
+    intents = [example["intent"] for example in trial.train]
+    model = make_model(by_character=trial.by_character)
     _, train_seconds = timed(lambda: model.fit(texts, intents))
     guesses, text_seconds = trial.predict(lambda: model.predict(trial.test))
     reply(

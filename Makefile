@@ -42,7 +42,7 @@ test:
 
 # Drives the web page in Chromium.
 test-browser:
-	go test -count=1 ./internal/serve/page -browser
+	go test -count=1 ./internal/serve/page ./internal/report -browser
 
 # Uses this platform's archive, "make install" and the Go package outside the checkout. Needs curl.
 test-install:

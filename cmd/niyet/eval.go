@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet"
-	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/experiment"
 	"github.com/niyet-nlu/niyet/internal/metric"
@@ -75,15 +74,7 @@ func namesModel(path string) bool {
 	if strings.EqualFold(filepath.Ext(path), ".niyet") || strings.HasSuffix(path, stateSuffix) {
 		return true
 	}
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return bundle.Resembles(file)
+	return err == nil && info.Mode().IsRegular() && isModel(path) // a look into a pipe would use it up
 }
 
 // evaluation is what either kind of eval found. A part that was not asked for is nil.

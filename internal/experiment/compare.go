@@ -119,6 +119,9 @@ func (p *Plan) jobs(ctx context.Context, data *niyet.Dataset) (jobs []Job, err e
 	if p.Test != nil && len(p.Test) == 0 {
 		return nil, errors.New("there are no examples to score")
 	}
+	if p.Test == nil && p.TestShare == 0 && p.Folds*p.Repeats > MaxFolds {
+		return nil, fmt.Errorf("%d folds with %d seeds are more than the limit of %d trainings of a recipe; ask for fewer", p.Folds, p.Repeats, MaxFolds)
+	}
 	for repeat := range uint64(p.Repeats) {
 		split, folds := p.SplitOptions, []Fold{{data, p.Test}}
 		if split.Seed += repeat; p.Test == nil {

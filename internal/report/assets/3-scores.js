@@ -9,7 +9,7 @@ function summary({ report, notes }) {
       rate("Accuracy", report.accuracy),
       rate("With fallback", report.accuracy_with_fallback),
       rate("Out-of-scope recall", report.out_of_scope_recall),
-      report.intents && [tile("Macro F1", percent(report.intents.macro.f1)), tile("MCC", decimal(report.measures.mcc))],
+      report.intents && [tile("Macro F1", percent(report.intents.macro.f1)), tile("MCC", percent(report.measures.mcc))],
       rate("Response accuracy", report.response_accuracy),
       spans("Exact-span F1", report.entities), spans("Role F1", report.roles), spans("Group F1", report.groups),
       rate("Whole sentences", report.sentence_accuracy),
@@ -22,7 +22,7 @@ const scoreColumns = (title) => [[title, "label", String], ["Support", "support"
 function intents({ report: { intents, measures } }) {
   if (!intents) return null;
   const columns = [...scoreColumns("Intent"), ["Specificity", "specificity", percent], ["1-vs-rest acc.", "one_against_rest_accuracy", percent],
-    ["MCC", "mcc", decimal], ["G", "g_measure", percent], ["ROC AUC", "roc_auc", decimal], ["AP", "average_precision", decimal]];
+    ["MCC", "mcc", percent], ["G", "g_measure", percent], ["ROC AUC", "roc_auc", decimal], ["AP", "average_precision", decimal]];
   return card("intents", counted(intents.classes.length, "intent"), null,
     sortable(columns, intents.classes.map((scores, i) => ({ ...scores, ...measures.classes[i] })), [{ label: "Macro average", ...intents.macro, ...measures.macro }], "f1"),
     note("Each intent against the rest. That accuracy nears 100% as intents are added, so it is no plain accuracy. G is the geometric mean of precision and recall, and AP the average precision."));

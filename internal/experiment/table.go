@@ -87,7 +87,7 @@ func (c *Comparison) Notes() []string {
 	if i := slices.IndexFunc(c.Results, func(r *Result) bool { return r.Against != nil }); i >= 0 {
 		d := c.Results[i].Against
 		notes = append(notes, fmt.Sprintf("Change is in points of %s against %s. p is from a paired t-test over %d %s.",
-			strings.ReplaceAll(d.Score, "_", " "), d.Baseline, d.Pairs, d.Over))
+			strings.NewReplacer("entity_f1", "span F1", "_", " ").Replace(d.Score), d.Baseline, d.Pairs, d.Over))
 		if d.Corrected {
 			notes = append(notes, "Folds share training data, so p is corrected for that overlap. Above 0.05, a change may well be chance.")
 		}

@@ -75,7 +75,7 @@ func (t *tuner) run(paths []string) error {
 
 	ctx, stop := interruptible()
 	defer stop()
-	t.search.Train, t.search.Random, t.search.StateFile, t.search.Each = t.opts, t.method == "random", journal, t.trialPrinter()
+	t.search.Train, t.search.Random, t.search.StateFile, t.search.Each = t.opts, t.method == "random", journal, t.printTrial
 	found, err := tune.Search(ctx, data, t.search)
 	if err != nil {
 		return orResumable(err, journal)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"os"
 	"strings"
 
@@ -18,20 +17,16 @@ type tuned struct {
 	Trained *trained `json:"trained"`
 }
 
-// trialPrinter tells of each failure, and of each trial that is the best so far.
-func (t *tuner) trialPrinter() func(*tune.Trial) {
-	least := math.Inf(1)
-	return func(trial *tune.Trial) {
-		settings := cmp.Or(strings.Join(trial.Set, " "), "the recipe's own values")
-		switch {
-		case trial.Failure != "":
-			t.progress.Clear()
-			terminal.Printf(os.Stderr, "warning: trial %d (%s) failed: %s", trial.Number, settings, trial.Failure)
-		case trial.Complete() && trial.Score.Loss < least:
-			least = trial.Score.Loss
-			t.progress.Clear()
-			terminal.Printf(os.Stderr, "trial %d: loss %.4f with %s", trial.Number, least, settings)
-		}
+// printTrial tells of a failure, and of a trial that is the best so far.
+func (t *tuner) printTrial(trial *tune.Trial, leads bool) {
+	settings := cmp.Or(strings.Join(trial.Set, " "), "the recipe's own values")
+	switch {
+	case trial.Failure != "":
+		t.progress.Clear()
+		terminal.Printf(os.Stderr, "warning: trial %d (%s) failed: %s", trial.Number, settings, trial.Failure)
+	case leads:
+		t.progress.Clear()
+		terminal.Printf(os.Stderr, "trial %d: loss %.4f with %s", trial.Number, trial.Score.Loss, settings)
 	}
 }
 

@@ -21,8 +21,11 @@ type Range struct {
 	Log, Whole bool
 }
 
-// String writes the values as ParseRange reads them.
+// String writes the values as ParseRange reads them, or as a YAML list if it could not.
 func (r Range) String() string {
+	if strings.Contains(strings.Join(r.Choices, ""), ",") {
+		return `["` + strings.Join(r.Choices, `", "`) + `"]`
+	}
 	if r.Choices != nil {
 		return strings.Join(r.Choices, ",")
 	}

@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"embed"
+	"errors"
 	"os"
 	"slices"
 
@@ -42,6 +43,9 @@ func parseSpace(file string, source []byte) (space Space, err error) {
 		space = space.With(r)
 		return err
 	})
+	if err == nil && len(space) == 0 {
+		err = settingError{errors.New(file + ": " + notAMap)}
+	}
 	return space, err
 }
 

@@ -37,8 +37,9 @@ type search struct {
 	tried  map[string]*Trial
 	best   *Trial
 
-	mu   sync.Mutex // guards the journal, the callbacks and done within a round
-	done int
+	mu    sync.Mutex // guards the journal, the callbacks and what follows within a round
+	done  int
+	least float64
 }
 
 func (s *search) run(ctx context.Context) error {
@@ -158,6 +159,8 @@ func (s *search) record(trial *Trial, isNew bool) error {
 	defer s.report()
 	s.done++
 	s.settlePlan(trial)
+	leads := trial.cost(nil) < s.least
+	s.least = min(s.least, trial.cost(nil))
 	if !isNew {
 		return nil
 	}
@@ -165,7 +168,7 @@ func (s *search) record(trial *Trial, isNew bool) error {
 		return err
 	}
 	if s.Each != nil {
-		s.Each(trial)
+		s.Each(trial, leads)
 	}
 	return nil
 }

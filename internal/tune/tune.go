@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -47,8 +48,8 @@ type Options struct {
 	Parallel int
 	// StateFile, if named, keeps the finished trials, from which the same search resumes. It is the caller's to remove.
 	StateFile string
-	// Each, if set, hears of every trial that is run, one call at a time.
-	Each func(*Trial)
+	// Each, if set, hears of every trial that is run, one call at a time, and whether it is the best so far.
+	Each func(trial *Trial, leads bool)
 }
 
 func (o *Options) warnf(format string, args ...any) {
@@ -114,7 +115,7 @@ func (r *Result) RecipeFile() []byte {
 }
 
 func newSearch(ctx context.Context, data *niyet.Dataset, opts Options) (*search, error) {
-	s := &search{Options: opts, started: time.Now(), tried: map[string]*Trial{}}
+	s := &search{Options: opts, started: time.Now(), tried: map[string]*Trial{}, least: math.Inf(1)}
 	if s.Trials == 0 && s.Time == 0 {
 		s.Trials = DefaultTrials
 	}

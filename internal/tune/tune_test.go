@@ -63,7 +63,7 @@ func TestResuming(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	runs, warning := 0, ""
 	opts.Train.Warn = func(p niyet.Problem) { warning = p.Message }
-	opts.Each = func(*Trial) {
+	opts.Each = func(*Trial, bool) {
 		if runs++; runs == 9 {
 			cancel()
 		}

@@ -59,6 +59,60 @@ func TestLoopsAgainstTheirDefinitions(t *testing.T) {
 	}
 }
 
+func TestDenseLoopsAgainstTheirDefinitions(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	noise := func(n int) []Row {
+		rows := make([]Row, n)
+		for i := range n * Lanes {
+			Flat(rows)[i] = random.Float32() - 0.5
+		}
+		return rows
+	}
+	near := func(name string, got, want float32) {
+		t.Helper()
+		if math.Abs(float64(got-want)) > 1e-4 {
+			t.Fatalf("%s: got %v, want %v", name, got, want)
+		}
+	}
+	for n := range 5 {
+		x, others := noise(n), Six{noise(n), noise(n), noise(n), noise(n), noise(n), noise(n)}
+		var sum float32
+		for i, v := range Flat(others[0]) {
+			near("Dot", Dot(Flat(x), Flat(others[0])[:i]), sum)
+			sum += v * Flat(x)[i]
+		}
+
+		var crossed [Lanes]Row
+		Cross(&crossed, x, others[0])
+		for i := range Lanes * Lanes {
+			var want float32
+			for d := range x {
+				want += x[d][i/Lanes] * others[0][d][i%Lanes]
+			}
+			near("Cross", crossed[i/Lanes][i%Lanes], want)
+		}
+
+		var steps [6]float32
+		Dots(&steps, x, &others)
+		wantX := slices.Clone(Flat(x))
+		var wantOthers [6][]float32
+		for k, other := range others {
+			near("Dots", steps[k], Dot(Flat(x), Flat(other)))
+			wantOthers[k] = slices.Clone(Flat(other))
+			AddScaled(wantOthers[k], Flat(x), steps[k])
+			AddScaled(wantX, Flat(other), steps[k])
+		}
+		Prefetch(x)
+		Pull(x, &others, &steps)
+		for i, want := range wantX {
+			near("Pull", Flat(x)[i], want)
+			for k, other := range others {
+				near("Pull", Flat(other)[i], wantOthers[k][i])
+			}
+		}
+	}
+}
+
 func TestExp(t *testing.T) {
 	for x := float32(-80); x <= 80; x += 0.037 {
 		if ratio := float64(Exp(x)) / math.Exp(float64(x)); math.Abs(ratio-1) > 2e-5 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/textfile"
@@ -74,7 +75,8 @@ func fieldsOf(line []byte) [][]byte {
 // trailingNumbers counts the numbers that end a row. The first field is a word, whatever it looks like.
 func trailingNumbers(fields [][]byte) (count int) {
 	for i := len(fields) - 1; i > 0; i-- {
-		if _, err := strconv.ParseFloat(string(fields[i]), 64); err != nil {
+		// A decimal comma counts, so that it is refused later, and not taken for part of a word.
+		if _, err := strconv.ParseFloat(strings.Replace(string(fields[i]), ",", ".", 1), 64); err != nil {
 			break
 		}
 		count++

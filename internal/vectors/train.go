@@ -56,11 +56,8 @@ func (o *TrainOptions) complete(tokens int) error {
 	}
 	o.Method = cmp.Or(o.Method, Word2Vec)
 	window, epochs, minCount := 5, min(max(10_000_000/tokens, 5), 50), 5
-	if o.Method != Word2Vec {
-		epochs *= 3 // each takes far fewer steps
-	}
 	if o.Method == GloVe {
-		window = 10
+		window, epochs = 10, 3*epochs // an epoch takes each pair only once
 	}
 	if tokens < smallCorpus {
 		minCount, o.Threads = 1, 1
@@ -78,7 +75,7 @@ func (o *TrainOptions) complete(tokens int) error {
 }
 
 // model holds each word's vector, and after all those its vector as a context.
-// Zeros pad each to whole cache lines, and stay zeros.
+// Zeros pad each to whole cache lines.
 type model struct {
 	TrainOptions
 	*vocabulary
@@ -102,6 +99,9 @@ func Train(ctx context.Context, c *Corpus, opts TrainOptions) (*Table, error) {
 		return nil, err
 	}
 	m := &model{TrainOptions: opts, vocabulary: c.vocabulary(opts.MinCount), stride: (opts.Width + vec.Lanes - 1) / vec.Lanes}
+	if opts.Known != nil {
+		m.stride = opts.Width/vec.Lanes + 1 // with room for the dimension that plant adds
+	}
 	if len(m.words) == 0 {
 		return nil, fmt.Errorf("no word occurs %d times; lower the least count, or add text", opts.MinCount)
 	}

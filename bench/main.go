@@ -67,6 +67,7 @@ var sections = []section{
 	crossValidation.section(),
 	{"vectors", (*bench).measureVectors, (*bench).printVectors},
 	search,
+	{"vector-mlp", (*bench).measureVectorMLP, (*bench).printVectorMLP},
 }
 
 func main() {

@@ -109,11 +109,10 @@ func (b *bench) searchFunction(ctx context.Context, name string) ([]float64, err
 // tuningTasks learn from a few examples of some of a set's intents, which each seed draws anew.
 var tuningTasks = map[string]struct {
 	recipe         string
-	set            []string
 	intents, shots int
 }{
-	"snips":     {"fast", nil, 7, 30},
-	"banking77": {"vector-mlp", []string{"neural.training.start_search=0"}, 15, 15},
+	"snips":     {"fast", 7, 30},
+	"banking77": {"vector-mlp", 15, 15},
 }
 
 // searchSettings scores each search's best settings on examples that no search saw.
@@ -135,7 +134,7 @@ func (b *bench) searchSettings(ctx context.Context, set string) ([]float64, erro
 			unseen = rest[len(valid):min(len(rest), 4*tuningValid)]
 		}
 		data := &niyet.Dataset{Examples: train}
-		opts := niyet.TrainOptions{Recipe: task.recipe, Set: task.set, Valid: &niyet.Dataset{Examples: valid}, Seed: seed, Threads: 1}
+		opts := niyet.TrainOptions{Recipe: task.recipe, Valid: &niyet.Dataset{Examples: valid}, Seed: seed, Threads: 1}
 		for i := range scores {
 			chosen := opts
 			if i > 0 {
@@ -143,7 +142,7 @@ func (b *bench) searchSettings(ctx context.Context, set string) ([]float64, erro
 				if err != nil {
 					return nil, err
 				}
-				chosen.Set = slices.Concat(opts.Set, found.Best.Set)
+				chosen.Set = found.Best.Set
 			}
 			score, err := tune.Measure(ctx, experiment.Fold{Train: data, Test: unseen}, chosen)
 			if err != nil {

@@ -18,12 +18,16 @@ func (t *training) searchStart(ctx context.Context, n *network.Network) (*networ
 		return n, nil
 	}
 	typical, judged := t.typical(t.stages[0].samples, enoughForACentre), spread(judged, mostJudged)
-	sequences, first, tried := t.sequences(slices.Concat(typical, judged)), n.HiddenPoint(), 0
+	inputs, err := t.outputs(ctx, n.WithoutHidden(), t.sequences(slices.Concat(typical, judged)))
+	if err != nil {
+		return nil, err
+	}
+	first, tried := n.HiddenPoint(), 0
 	search := mayfly.Options{Dimensions: len(first), Budget: budget, Seed: t.lesson.Seed, First: first}
 	best, _, err := mayfly.Minimize(ctx, search, func(point []float64) (loss float64, err error) {
 		tried++
 		t.lesson.Progress("searching the starting weights", tried, budget)
-		outputs, err := t.outputs(ctx, n.AtHiddenPoint(point), sequences)
+		outputs, err := n.AtHiddenPoint(point).ThroughHidden(inputs)
 		if err != nil {
 			return 0, err
 		}

@@ -56,3 +56,31 @@ func (n *Network) AtHiddenPoint(point []float64) *Network {
 	}
 	return moved
 }
+
+// WithoutHidden returns the network whose pooled vectors are what the dense layers take.
+func (n *Network) WithoutHidden() *Network {
+	bare := n.clone()
+	bare.Parts.Layers = 0
+	bare.weights[classesName] = drawn(zeros, nil, []int{n.Classes, n.weights[hiddenName(0)+".weight"].Shape[1]})
+	return bare
+}
+
+// ThroughHidden runs the dense layers alone, on the outputs of WithoutHidden.
+func (n *Network) ThroughHidden(inputs []Output) (outputs []Output, err error) {
+	defer caught(&err)
+	g := newGraphs(Device{})
+	defer g.Close()
+	width := len(inputs[0].Pooled)
+	results := g.of(n, size{}, func(b *builder) []*node {
+		return []*node{unit(b.hidden(feed(b, []axis{fixed(len(inputs)), fixed(width)}, func(_ *batch, values []float32) {
+			for i, input := range inputs {
+				copy(values[i*width:], input.Pooled)
+			}
+		})))}
+	}).run(&batch{})
+	defer free(results)
+	for _, pooled := range rowsOf(results[0]) {
+		outputs = append(outputs, Output{Pooled: pooled})
+	}
+	return outputs, nil
+}

@@ -11,7 +11,9 @@ import (
 
 const (
 	gloveRate = 0.1
-	// fullCount is the count of co-occurrences from which a pair has its full weight.
+	// firstSquares starts AdaGrad's sums. The original's rate starts lower and barely falls, which learns less from little text.
+	firstSquares = 0.1
+	// fullCount is the count of co-occurrences from which a pair has its full weight. The paper's 100 is for billions of tokens.
 	fullCount = 10
 	// cellsPerJob is how many pairs a thread takes at a time.
 	cellsPerJob = 4096
@@ -76,9 +78,9 @@ type side struct{ bias, biasSquares, squares float32 }
 // step moves the bias, and returns the rate for the vector, whose gradient is slope × other.
 func (s *side) step(slope float32, other []float32, width int) float32 {
 	s.biasSquares += slope * slope
-	s.bias -= gloveRate * slope / sqrt(1+s.biasSquares)
+	s.bias -= gloveRate * slope / sqrt(firstSquares+s.biasSquares)
 	s.squares += slope * slope * vec.Dot(other, other) / float32(width)
-	return -gloveRate * slope / sqrt(1+s.squares)
+	return -gloveRate * slope / sqrt(firstSquares+s.squares)
 }
 
 func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
@@ -101,7 +103,12 @@ func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
 	err = share(ctx, m.Threads, m.Epochs*jobs, stage(m.Progress, "training vectors", m.Epochs*jobs), func() func(int) {
 		return func(job int) {
 			rest := cells[job%jobs*cellsPerJob:]
-			for _, c := range rest[:min(cellsPerJob, len(rest))] {
+			for i, c := range rest[:min(cellsPerJob, len(rest))] {
+				ahead := rest[min(i+2, len(rest)-1)]
+				for _, row := range [...]int32{ahead.a, ahead.b} {
+					vec.Prefetch(m.word(row))
+					vec.Prefetch(m.context(row))
+				}
 				if learn(c.a, c.b, c); c.a != c.b {
 					learn(c.b, c.a, c)
 				}

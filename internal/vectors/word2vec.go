@@ -57,7 +57,7 @@ func (m *model) fitWord2Vec(ctx context.Context, random *rand.Rand) error {
 	random.Shuffle(len(m.chunks), func(i, j int) { m.chunks[i], m.chunks[j] = m.chunks[j], m.chunks[i] })
 	total := m.Epochs * len(m.chunks)
 	return share(ctx, m.Threads, total, stage(m.Progress, "training vectors", total), func() func(int) {
-		s := &stepper{word2vec: w, random: *rand.NewPCG(random.Uint64(), 1), steps: make([]steps, 2*m.Window),
+		s := &stepper{word2vec: w, random: *rand.NewPCG(random.Uint64(), 1),
 			scratch: make([]vec.Row, m.stride), mean: make([]float32, m.stride*vec.Lanes)}
 		return func(job int) {
 			s.rate = rate * (1 - float32(job)/float32(total))
@@ -79,7 +79,8 @@ type stepper struct {
 	used  int
 	// targets are the context vectors of the middle word and of the noise words.
 	targets vec.Six
-	steps   []steps
+	// steps is an array, since two threads' small slices could share a cache line.
+	steps   [2 * MaxWindow]steps
 	scratch []vec.Row
 	mean    []float32
 }

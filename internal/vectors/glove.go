@@ -14,7 +14,8 @@ const (
 	// firstSquares starts AdaGrad's sums. The original's rate starts lower and barely falls, which learns less from little text.
 	firstSquares = 0.1
 	// fullCount is the count of co-occurrences from which a pair has its full weight. The paper's 100 is for billions of tokens.
-	fullCount = 10
+	fullCount  = 10
+	biasEpochs = 5
 	// cellsPerJob is how many pairs a thread takes at a time.
 	cellsPerJob = 4096
 )
@@ -75,12 +76,17 @@ func (m *model) cooccurrences(ctx context.Context) ([]cell, error) {
 // The original has a sum for each number. One for the whole vector halves the memory to walk.
 type side struct{ bias, biasSquares, squares float32 }
 
-// step moves the bias, and returns the rate for the vector, whose gradient is slope × other.
-func (s *side) step(slope float32, other []float32, width int) float32 {
+func (s *side) stepBias(slope float32) {
 	s.biasSquares += slope * slope
 	s.bias -= gloveRate * slope / sqrt(firstSquares+s.biasSquares)
-	s.squares += slope * slope * vec.Dot(other, other) / float32(width)
-	return -gloveRate * slope / sqrt(firstSquares+s.squares)
+}
+
+// rate is how much of other the vector should add, whose gradient is slope × other.
+func (s *side) rate(slope float32, other []float32, width int) float32 {
+	squared := vec.Dot(other, other)
+	s.squares += slope * slope * squared / float32(width)
+	// The original clips the slope. This cap keeps a step from overshooting, however long other is.
+	return -slope * min(gloveRate/sqrt(firstSquares+s.squares), 0.25/squared)
 }
 
 func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
@@ -90,10 +96,23 @@ func (m *model) fitGloVe(ctx context.Context, random *rand.Rand) error {
 	}
 	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
 	sides := make([]struct{ word, context side }, len(m.words))
+	// The biases go first, or the vectors would spend themselves on how frequent their words are.
+	for range biasEpochs {
+		for _, c := range cells {
+			slope := c.weight * (sides[c.a].word.bias + sides[c.b].word.bias - c.logCount)
+			sides[c.a].word.stepBias(slope)
+			sides[c.b].word.stepBias(slope)
+		}
+	}
+	for i := range sides {
+		sides[i].context = sides[i].word
+	}
 	learn := func(a, b int32, c cell) {
 		word, context := vec.Flat(m.word(a)), vec.Flat(m.context(b))
 		miss := vec.Dot(word, context) + sides[a].word.bias + sides[b].context.bias - c.logCount
-		wordRate, contextRate := sides[a].word.step(c.weight*miss, context, m.Width), sides[b].context.step(c.weight*miss, word, m.Width)
+		sides[a].word.stepBias(c.weight * miss)
+		sides[b].context.stepBias(c.weight * miss)
+		wordRate, contextRate := sides[a].word.rate(c.weight*miss, context, m.Width), sides[b].context.rate(c.weight*miss, word, m.Width)
 		if !m.fixed[a] {
 			vec.AddScaled(word, context, wordRate)
 		}

@@ -141,3 +141,16 @@ func TestAnEndlessLineIsReadWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestGloVeFitsHugeCountsWithoutOvershooting(t *testing.T) {
+	c := topical(500)
+	for i := range 8 {
+		c.Add(slices.Repeat([]string{fmt.Sprint("a", i), fmt.Sprint("a", (i+1)%8)}, 20_000))
+	}
+	table := mustTrain(t, c, TrainOptions{Method: GloVe, Width: 100, Epochs: 15, Threads: 1})
+	for row, word := range table.Words {
+		if length := norm(table.Row(row)); length > 10 {
+			t.Fatalf("%s has the length %v", word, length)
+		}
+	}
+}

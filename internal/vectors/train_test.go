@@ -142,15 +142,13 @@ func TestAnEndlessLineIsReadWhole(t *testing.T) {
 	}
 }
 
-func TestGloVeFitsHugeCountsWithoutOvershooting(t *testing.T) {
-	c := topical(500)
-	for i := range 8 {
-		c.Add(slices.Repeat([]string{fmt.Sprint("a", i), fmt.Sprint("a", (i+1)%8)}, 20_000))
-	}
-	table := mustTrain(t, c, TrainOptions{Method: GloVe, Width: 100, Epochs: 15, Threads: 1})
-	for row, word := range table.Words {
-		if length := norm(table.Row(row)); length > 10 {
-			t.Fatalf("%s has the length %v", word, length)
+func TestAGloVeStepNeverOvershoots(t *testing.T) {
+	const miss = 2
+	for _, value := range []float32{0.01, 0.3, 3} {
+		other := slices.Repeat([]float32{value}, 100)
+		// The other vector of the pair may close as much of the miss.
+		if closed := -new(side).rate(miss, other, len(other)) * norm(other) * norm(other); closed <= 0 || closed > miss/2 {
+			t.Errorf("against a length of %v, a step closes %v of a miss of %v", norm(other), closed, miss)
 		}
 	}
 }

@@ -67,8 +67,9 @@ var serving = sync.OnceValue(func() compute.Backend {
 })
 
 func openCPU(options string) compute.Backend {
-	// The probe would take hundreds of megabytes.
-	backend, err := gobackend.New("no_probe," + options)
+	// The probe would take hundreds of megabytes. The arena of constants is never given
+	// back: compute v0.1.45 unmaps a part of what it mapped, which syscall.Munmap refuses.
+	backend, err := gobackend.New("no_probe,constant_arena=false," + options)
 	must(err)
 	return backend
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/niyet-nlu/niyet/internal/crf"
@@ -158,7 +157,7 @@ func TestLSTMFollowsItsEquations(t *testing.T) {
 	parts.Context = "bilstm"
 	n, sample, width := randomNetwork(t, parts), unevenSamples()[1], parts.Width
 	got := evaluate(n, []*Sample{sample}, false, func(b *builder) *node {
-		return b.inContext(graph.Gather(b.weight("words", zeros, b.Vocabulary, width), b.pieceIDs()))
+		return b.inContext(b.wordVectors())
 	})[0]
 	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 	for direction, name := range []string{"forward.", "backward."} {

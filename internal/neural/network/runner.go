@@ -50,7 +50,7 @@ func (g *graphs) of(n *Network, s size, outputs func(*builder) []*node) *builder
 	return g.bySize[s]
 }
 
-// Close frees the packed weights, which lie outside Go's heap.
+// Close frees the packed weights, which the backend would otherwise keep.
 func (g *graphs) Close() {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()

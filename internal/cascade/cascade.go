@@ -200,6 +200,9 @@ func (l *Learner) Describe() nlu.NetworkInfo {
 
 const tuningName = "cascade.json"
 
+// Keywords implements nlu.Heavy.
+func (l *Learner) Keywords(in *nlu.Input) []nlu.Span { return l.slow.Keywords(in) }
+
 // Save implements nlu.Learner.
 func (l *Learner) Save(w *bundle.Writer) {
 	l.fast.Save(w)

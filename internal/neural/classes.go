@@ -89,10 +89,12 @@ func (t *training) withFirstClasses(ctx context.Context, n *network.Network) (*n
 
 // finish makes a learner of a trained network. Each class moves halfway to the centre of
 // its samples: that tells classes apart a little better than either, and says more about strange texts.
-func (t *training) finish(ctx context.Context, n *network.Network, learned []int) (*Learner, error) {
+func (t *training) finish(ctx context.Context, n *network.Network, after stage) (*Learner, error) {
 	s := t.summary
+	s.Reader = new(*s.Reader)
+	s.Reader.keywords = after.keywords
 	if n.Classes > 0 {
-		places := t.typical(learned, enoughForACentre)
+		places := t.typical(after.samples, enoughForACentre)
 		outputs, err := t.outputs(ctx, n, t.sequences(places))
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/niyet-nlu/niyet/internal/keyword"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
@@ -17,6 +18,7 @@ type stage struct {
 	samples []int
 	// share and rate are in proportion to the settings' epochs and rates.
 	share, rate float64
+	keywords    keyword.Table
 }
 
 func (t *training) epochsOf(s stage) int { return int(math.Ceil(s.share * float64(t.schedule.Epochs))) }

@@ -3,10 +3,8 @@ package neural
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
-	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
@@ -51,7 +49,7 @@ func (s *Settings) FitTwice(ctx context.Context, lesson *nlu.Lesson) (final, tri
 	t.summary.Curve = t.progress.Curve
 	learners := make([]*Learner, len(networks))
 	for i, n := range networks {
-		if learners[i], err = t.finish(ctx, n, t.stages[i].samples); err != nil {
+		if learners[i], err = t.finish(ctx, n, t.stages[i]); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -77,47 +75,6 @@ type training struct {
 	vectorsDigest []byte
 	memory        *network.Memory
 	progress      progress
-}
-
-// prepare opens the encoder, reads the lesson, and returns the untrained network.
-func (t *training) prepare(ctx context.Context) (*network.Network, error) {
-	r := &reader{Window: t.Window, Language: t.lesson.Language}
-	t.summary = summary{Reader: r, NetworkInfo: nlu.NetworkInfo{Encoder: noEncoder, EncoderShare: 1}}
-	spec := network.Spec{Parts: t.Parts, Classes: len(t.lesson.Classes), Types: t.lesson.Types}
-	var pretrained map[string]checkpoint.Tensor
-	if name := t.encoderFor(t.lesson.Language); name != noEncoder {
-		c, err := checkpoint.Open(ctx, name, t.lesson.Progress)
-		if err != nil {
-			return nil, err
-		}
-		// A folder's path says where its owner keeps things, which a model should not.
-		if t.summary.Encoder = filepath.Base(c.Name); c.Revision != "" {
-			t.summary.Encoder = c.Name + "@" + c.Revision
-		}
-		config := c.Config
-		spec.Encoder, pretrained, r.tokenizer, r.Window = &config, c.Weights, c.Tokenizer, min(r.Window, config.Window)
-	}
-	if spec.Encoder == nil && spec.Classes == 1 {
-		return nil, errors.New("word embeddings learn nothing from one intent; add another, name an encoder, or use the recipe \"fast\"")
-	}
-	if t.survey(); t.hasVectors() {
-		var err error
-		if spec.Vectors, pretrained, err = t.wordVectors(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if err := t.readSamples(ctx); err != nil {
-		return nil, err
-	}
-	if spec.Vocabulary, spec.Marks = r.size(), r.marks; spec.Encoder != nil {
-		spec.Frozen = t.frozenLayers(spec.Encoder, len(t.stages[0].samples))
-	}
-	t.schedule = t.Training.settled(&spec, len(t.stages[0].samples))
-	n, err := network.New(spec, pretrained, t.lesson.Seed)
-	if err == nil && t.Precision == "int8" && !t.device.CUDA {
-		n = n.FrozenQuantized()
-	}
-	return n, err
 }
 
 // served returns the network in the precision that it is served in.

@@ -9,8 +9,10 @@ import (
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/checkpoint/subword"
 	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/keyword"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/segment"
 	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
@@ -132,6 +134,8 @@ func without(s *network.Sequence, from, to int32) *network.Sequence {
 	rest := &network.Sequence{Pieces: slices.Concat(s.Pieces[:from], s.Pieces[to:])}
 	if len(rest.Pieces) == 0 {
 		rest.Pieces = []network.Piece{{}}
+	} else if s.Spellings != nil {
+		rest.Spellings = slices.Concat(s.Spellings[:from], s.Spellings[to:])
 	}
 	for _, mark := range s.Marks {
 		if mark.Position >= to {
@@ -180,6 +184,7 @@ func (l *Learner) Describe() nlu.NetworkInfo {
 }
 
 const summaryName, networkName, tokenizerName, vocabularyName = "neural.json", "neural/network", "neural/tokenizer", "neural/vocabulary"
+const dictionaryName, keywordsName = "neural/dictionary", "neural/keywords"
 
 // Save implements nlu.Learner.
 func (l *Learner) Save(w *bundle.Writer) {
@@ -189,6 +194,12 @@ func (l *Learner) Save(w *bundle.Writer) {
 		l.Reader.tokenizer.Save(w, tokenizerName)
 	} else {
 		bundle.PutArray(w, vocabularyName, slices.Concat(l.Reader.vocabulary, l.Reader.extras))
+	}
+	if l.Reader.Segments {
+		l.Reader.dictionary.Save(w, dictionaryName)
+	}
+	if l.Reader.keywords != nil {
+		l.Reader.keywords.Save(w, keywordsName)
 	}
 }
 
@@ -207,6 +218,13 @@ func (*Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 		if r.Require(s.Extras >= 0 && s.Extras <= len(words), vocabularyName) {
 			s.Reader.vocabulary, s.Reader.extras = words[:len(words)-s.Extras], words[len(words)-s.Extras:]
 		}
+	}
+	if s.Reader.Segments {
+		s.Reader.dictionary = segment.Load(r, dictionaryName, n.Lists)
+	}
+	if n.Keywords != nil {
+		s.Reader.keywords = keyword.Load(r, keywordsName, classes)
+		r.Require(n.Encoder == nil && (s.Reader.Segments || s.Reader.KeywordSource != listSource), keywordsName)
 	}
 	if r.Failed() || !r.Require(s.Reader.size() == n.Vocabulary, networkName) {
 		return nil

@@ -6,8 +6,10 @@ import (
 	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/checkpoint/subword"
+	"github.com/niyet-nlu/niyet/internal/keyword"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/segment"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
@@ -16,17 +18,25 @@ type reader struct {
 	// Window is the most pieces in a sequence.
 	Window   int    `json:"window"`
 	Language string `json:"language"`
+	Clean    bool   `json:"clean,omitempty"`
+	// Segments tells that there is a dictionary.
+	Segments      bool   `json:"segments,omitempty"`
+	KeywordSource string `json:"keyword_source,omitempty"`
 
 	tokenizer *subword.Tokenizer
 	// vocabulary, without a tokenizer, is the sorted hashes of the words of the examples, and extras those
 	// of the words that only a file of vectors has. They are the pieces from 1 on. Piece 0 is any other word.
 	vocabulary, extras []uint64
+	dictionary         *segment.Dictionary
+	keywords           keyword.Table
 	marks              int
 }
 
 // window is a stretch of a text. Those of a long text overlap, so that no word is read without its context.
 type window struct {
 	network.Sequence
+	// cut is the pieces without their frame.
+	cut []subword.Piece
 	// firstWord is the token of Words[0]. The window speaks for the tokens from ownFrom up to ownTo.
 	firstWord, ownFrom, ownTo int
 }
@@ -49,21 +59,7 @@ func (r *reader) cut(in *nlu.Input) []subword.Piece {
 	if r.tokenizer != nil {
 		return r.tokenizer.Append(make([]subword.Piece, 0, 2*len(in.Tokens)), r.plain(in.Text))
 	}
-	pieces := make([]subword.Piece, len(in.Tokens))
-	for i, token := range in.Tokens {
-		pieces[i] = subword.Piece{ID: r.pieceOf(token.Hash), Start: token.Start, End: token.End}
-	}
-	return pieces
-}
-
-func (r *reader) pieceOf(word uint64) int32 {
-	if at, known := slices.BinarySearch(r.vocabulary, word); known {
-		return int32(1 + at)
-	}
-	if at, known := slices.BinarySearch(r.extras, word); known {
-		return int32(1 + len(r.vocabulary) + at)
-	}
-	return 0
+	return r.cutWords(in)
 }
 
 // legibility falls from 1 to 0 as the share of words that are unknown pieces rises from a half
@@ -72,6 +68,9 @@ func (r *reader) legibility(in *nlu.Input, pieces []subword.Piece) float32 {
 	var unknown int32
 	if r.tokenizer != nil {
 		unknown = r.tokenizer.Unknown()
+	} else if r.Clean || r.Segments {
+		// A new term is legible in its characters, and what was cleaned away is not.
+		pieces = (&reader{vocabulary: r.vocabulary, extras: r.extras}).cutWords(in)
 	}
 	var words, known float32
 	for i, token := range in.Tokens {
@@ -139,7 +138,11 @@ func (r *reader) windows(in *nlu.Input, pieces []subword.Piece) (windows []windo
 		if i < count-1 {
 			w.ownTo = tokenAt(from + size - overlap)
 		}
-		w.Pieces = framed(pieces[from:from+size], frame)
+		w.cut = pieces[from : from+size]
+		if w.Pieces = framed(w.cut, frame); r.dictionary != nil {
+			r.spell(in, &w)
+		}
+		r.cue(&w.Sequence, r.keywords)
 		shift := int32(len(frame.Before) - from)
 		for token, end := w.firstWord, tokenAt(from+size); token < end; token++ {
 			w.Words = append(w.Words, network.Word{Position: int32(starts[token]) + shift, Inside: token > 0 && starts[token-1] == starts[token]})

@@ -2,27 +2,21 @@ package neural
 
 import (
 	"context"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/crf"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
-// survey finds the marks that the lesson has and, without a tokenizer, its words.
-func (t *training) survey() {
-	r, words := t.summary.Reader, map[uint64]bool{}
-	t.eachText(func(in *nlu.Input, item *nlu.Item) {
+// findMarks counts those that the lesson has.
+func (t *training) findMarks() {
+	r := t.summary.Reader
+	t.eachText(func(in *nlu.Input, _ *nlu.Item) {
 		for _, match := range in.Matches {
 			r.marks = max(r.marks, 2*match.Label+2)
 		}
-		for i := 0; i < len(in.Tokens) && r.tokenizer == nil && item.Fold != nlu.Always; i++ {
-			words[in.Tokens[i].Hash] = true
-		}
 	})
-	r.vocabulary = slices.Sorted(maps.Keys(words))
 }
 
 // eachText visits the items, and then the names of the classes, which are examples of them too.

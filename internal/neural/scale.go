@@ -36,7 +36,9 @@ func (t *training) measureScale(ctx context.Context, n *network.Network, places 
 				pieces[at].ID = random.Int32N(int32(n.Vocabulary))
 			}
 		}
-		sequences = append(sequences, &network.Sequence{Pieces: pieces})
+		jumble := &network.Sequence{Pieces: pieces}
+		t.summary.Reader.cue(jumble, t.stages[0].keywords)
+		sequences = append(sequences, jumble)
 	}
 	outputs, err := t.outputs(ctx, n, sequences)
 	if err != nil {

@@ -20,6 +20,8 @@ type Settings struct {
 	Window      int              `yaml:"window" json:"window"`
 	Precision   string           `yaml:"precision" json:"precision"`
 	Cascade     bool             `yaml:"cascade" json:"cascade"`
+	Words       WordSettings     `yaml:"words" json:"words"`
+	Keywords    KeywordSettings  `yaml:"keywords" json:"keywords"`
 	Parts       network.Parts    `yaml:"parts" json:"parts"`
 	Training    TrainingSettings `yaml:"training" json:"training"`
 }
@@ -109,6 +111,15 @@ func (s *Settings) Validate() error {
 	}
 	if s.hasVectors() && s.encoderFor("") != noEncoder {
 		return errors.New("a network reads an encoder or word vectors, not both; set neural.vectors=none, or leave the encoder out")
+	}
+	if s.Keywords.Source == "" {
+		return errors.New("neural.keywords.source must be none, policy, frequency, tfidf or a file")
+	}
+	if err := (&network.Keywords{Use: s.Keywords.Use}).Validate(); err != nil {
+		return fmt.Errorf("neural.keywords.%w", err)
+	}
+	if s.encoderFor("") != noEncoder && (s.Words != WordSettings{} || s.Keywords.kind() != "" || s.Parts.Context == network.GCN) {
+		return errors.New("neural.words, keywords and the context gcn work on whole words, and an encoder reads pieces; set neural.encoder=none")
 	}
 	if t.StartSearch > 0 && s.Parts.Layers == 0 {
 		return errors.New("neural.training.start_search searches the weights of dense layers, and neural.parts.layers is 0; set it to 1")

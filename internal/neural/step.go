@@ -59,6 +59,8 @@ func (t *training) varied(place int, weight float32, random *rand.Rand) *network
 	if sample.Weight = weight; sample.Class >= 0 {
 		sample.Weight *= float32(math.Pow(t.classShares[sample.Class]*float64(len(t.classShares)), -t.schedule.Balance))
 	}
+	// The policy's rewards mean nothing before the classifier does.
+	sample.Warm = t.progress.Stage == 0 && t.progress.Epoch == 0
 	if len(sample.Marks) > 0 && random.Float64() < markDropout {
 		sample.Marks = nil
 	}

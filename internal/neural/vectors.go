@@ -8,88 +8,89 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/segment"
 	"github.com/niyet-nlu/niyet/internal/text"
 	"github.com/niyet-nlu/niyet/internal/vec"
 	"github.com/niyet-nlu/niyet/internal/vectors"
 )
 
-// VectorsFile returns the file of word vectors that the settings name, if any.
-func (s *Settings) VectorsFile() string {
-	if !s.hasVectors() || slices.Contains([]string{"word2vec", "cbow", "glove"}, strings.ToLower(s.Vectors)) {
-		return ""
-	}
-	return s.Vectors
-}
+// vectorWork is about how many words word2vec reads. Its vectors are only a start, so it gets less than it would alone.
+const vectorWork = 2_000_000
 
-// wordVectors returns a vector for each piece. Those that no file gives are trained on the examples.
-func (t *training) wordVectors(ctx context.Context) (*network.Vectors, map[string]checkpoint.Tensor, error) {
+// wordVectors gives each piece a vector. Those that were not given are trained on the examples. Tables name words by their pieces.
+func (t *training) wordVectors(ctx context.Context, given *vectors.Table, spec *network.Spec) (pretrained, error) {
 	r := t.summary.Reader
-	// One thread, so that a run repeats.
-	opts := vectors.TrainOptions{Method: strings.ToLower(t.Vectors), Width: t.Parts.Width, MinCount: 1, Threads: 1, Seed: t.lesson.Seed, Progress: t.lesson.Progress}
-	var tables []*vectors.Table
-	if path := t.VectorsFile(); path != "" {
-		given, err := t.readVectors(ctx, path)
-		if err != nil {
-			return nil, nil, err
-		}
-		opts.Method, opts.Known, opts.Width, tables = "word2vec", given, given.Width, append(tables, given)
-	}
 	var corpus vectors.Corpus
 	var words []string
 	t.eachText(func(in *nlu.Input, item *nlu.Item) {
 		if words = words[:0]; item.Fold != nlu.Always {
-			for i := range in.Tokens {
-				words = append(words, string(in.Folded(i)))
+			for _, piece := range r.cut(in) {
+				words = append(words, strconv.Itoa(int(piece.ID)))
 			}
 			corpus.Add(words)
 		}
 	})
-	trained, err := vectors.Train(ctx, &corpus, opts)
+	opts := vectors.TrainOptions{
+		Method: strings.ToLower(t.Vectors), Width: t.Parts.Width, MinCount: 1, Seed: t.lesson.Seed, Progress: t.lesson.Progress,
+		Threads: 1, // so that a run repeats
+	}
+	if given != nil {
+		opts.Method, opts.Known = vectors.Word2Vec, given
+	}
+	if opts.Method != vectors.GloVe {
+		opts.Epochs = min(max(vectorWork/max(corpus.Tokens(), 1), 5), 50)
+	}
+	table, err := vectors.Train(ctx, &corpus, opts)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	shape := &network.Vectors{Width: trained.Width}
-	if t.TunedLayers != 0 {
-		shape.Tuned = 1 + len(r.vocabulary)
+	if spec.Vectors = (&network.Vectors{Width: table.Width}); t.TunedLayers != 0 {
+		spec.Vectors.Tuned = 1 + len(r.vocabulary)
 	}
-	values := make([]float32, r.size()*shape.Width)
-	for _, table := range append(tables, trained) {
-		for i, word := range table.Words {
-			if piece := r.pieceOf(hashOf(word)); piece > 0 {
-				copy(values[int(piece)*shape.Width:], table.Row(i))
+	values := make([]float32, r.size()*table.Width)
+	var used, all [][]float32
+	for i, word := range table.Words {
+		if piece, _ := strconv.Atoi(word); piece > 0 {
+			row := values[piece*table.Width:][:table.Width]
+			copy(row, table.Row(i))
+			if all = append(all, row); piece <= len(r.vocabulary) {
+				used = append(used, row)
 			}
 		}
 	}
-	standardize(values[shape.Width:], shape.Width, len(r.vocabulary))
+	standardize(all, used, table.Width)
 	digest := sha256.New()
 	binary.Write(digest, binary.LittleEndian, values)
 	t.vectorsDigest = digest.Sum(nil)
-	return shape, shape.Weights(values), nil
+	return spec.Vectors.Weights(values), nil
 }
 
-func hashOf(folded string) uint64 { return text.Hash([]rune(folded)) }
-
-// readVectors returns the folded words that a text can hold: those of the examples, and the file's first ones,
-// which become the reader's extras. Files list commoner words first, so of "The" and "the" the first is kept.
-func (t *training) readVectors(ctx context.Context, path string) (*vectors.Table, error) {
+// readVectors returns those of the settings' file, if they name one. It keeps the words of the examples, and the file's first
+// ones, which become the reader's extras. Files list commoner words first, so of "The" and "the" the first is kept.
+func (t *training) readVectors(ctx context.Context) (*vectors.Table, error) {
+	if !t.hasVectors() || slices.Contains(vectors.Methods(), strings.ToLower(t.Vectors)) {
+		return nil, nil
+	}
 	r, kept, extras := t.summary.Reader, map[uint64]bool{}, map[uint64]bool{}
 	var doc text.Doc
-	table, err := vectors.Read(ctx, path, vectors.ReadOptions{Warn: t.lesson.Warn, Keep: func(_ int, word string) bool {
-		if doc.Reset(word); len(doc.Tokens) != 1 {
+	keyOf := func(word string) (key uint64, isWord bool) {
+		doc.Reset(word)
+		key = segment.Word{To: len(doc.Tokens)}.Key(&doc)
+		return key, len(doc.Tokens) == 1 || r.dictionary != nil && r.dictionary.Has(key)
+	}
+	table, err := vectors.Read(ctx, t.Vectors, vectors.ReadOptions{Warn: t.lesson.Warn, Keep: func(_ int, word string) bool {
+		key, isWord := keyOf(word)
+		isExtra := r.pieceOf(key) == 0
+		if !isWord || kept[key] || isExtra && len(extras) >= t.ExtraWords {
 			return false
 		}
-		hash := doc.Tokens[0].Hash
-		isExtra := r.pieceOf(hash) == 0
-		if kept[hash] || isExtra && len(extras) >= t.ExtraWords {
-			return false
-		}
-		if kept[hash] = true; isExtra {
-			extras[hash] = true
+		if kept[key] = true; isExtra {
+			extras[key] = true
 		}
 		return true
 	}})
@@ -97,32 +98,34 @@ func (t *training) readVectors(ctx context.Context, path string) (*vectors.Table
 		return nil, err
 	}
 	if len(kept) == len(extras) {
-		return nil, fmt.Errorf("%s has no word of the examples; name vectors of their language, or set neural.vectors=word2vec", path)
-	}
-	for i, word := range table.Words {
-		doc.Reset(word)
-		table.Words[i] = string(doc.Folded(0))
+		return nil, fmt.Errorf("%s has no word of the examples; name vectors of their language, or set neural.vectors=word2vec", t.Vectors)
 	}
 	r.extras, t.summary.Extras = slices.Sorted(maps.Keys(extras)), len(extras)
+	for i, word := range table.Words {
+		key, _ := keyOf(word)
+		table.Words[i] = strconv.Itoa(int(r.pieceOf(key)))
+	}
 	return table, nil
 }
 
 // featureSize is the root mean square of a standardized vector's features.
 const featureSize = 0.1
 
-// standardize takes out the direction that the first count rows share, and brings
+// standardize takes out the direction that the used rows share, and brings
 // them to one size, so that the same rates suit vectors from any source.
-func standardize(values []float32, width, count int) {
+func standardize(all, used [][]float32, width int) {
 	mean := make([]float32, width)
-	for row := range slices.Chunk(values[:count*width], width) {
-		vec.AddScaled(mean, row, 1/float32(count))
+	for _, row := range used {
+		vec.AddScaled(mean, row, 1/float32(len(used)))
 	}
-	for row := range slices.Chunk(values, width) {
+	for _, row := range all {
 		vec.AddScaled(row, mean, -1)
 	}
-	first := values[:count*width]
-	scale := float32(featureSize / math.Sqrt(float64(vec.Dot(first, first))/float64(len(first))+1e-12))
-	for i := range values {
-		values[i] *= scale
+	squares := 1e-12
+	for _, row := range used {
+		squares += float64(vec.Dot(row, row)) / float64(len(used)*width)
+	}
+	for _, row := range all {
+		vec.AddScaled(row, row, float32(featureSize/math.Sqrt(squares))-1)
 	}
 }

@@ -54,6 +54,8 @@ type Heavy interface {
 	// Prepare runs the network on many texts at once, which is faster. It changes no result.
 	Prepare(inputs []*Input)
 	Describe() NetworkInfo
+	// Keywords returns them in order, each with its class as Label and its strength as Confidence. It needs a KeywordSource.
+	Keywords(in *Input) []Span
 }
 
 // NetworkInfo describes a model's neural network. It is empty if there is none.
@@ -62,7 +64,9 @@ type NetworkInfo struct {
 	Encoder string `json:"encoder,omitempty"`
 	// EncoderShare is the share of held-out texts that the cascade sent on to the network.
 	EncoderShare float64 `json:"encoder_share,omitempty"`
-	Curve        []Epoch `json:"curve,omitempty"`
+	// KeywordSource is policy, frequency, tfidf or list, if the model names keywords.
+	KeywordSource string  `json:"keyword_source,omitempty"`
+	Curve         []Epoch `json:"curve,omitempty"`
 }
 
 // Epoch is one pass of training. The held-out figures are absent once those examples are learned too.

@@ -16,7 +16,9 @@ const (
 
 func (m *Model) explain(in *nlu.Input, class int) *nlu.Explanation {
 	explanation := &nlu.Explanation{Words: []nlu.Word{}}
-	if class >= 0 && len(in.Tokens) > 0 {
+	if m.keywords != nil {
+		explanation.Words = m.keywordsOf(in)
+	} else if class >= 0 && len(in.Tokens) > 0 {
 		weights := make([]float32, len(in.Tokens))
 		m.learner.Weigh(in, class, weights)
 		explanation.Words = decidingWords(&in.Doc, weights, m.Classes[class].Intent)
@@ -43,12 +45,31 @@ func decidingWords(doc *text.Doc, weights []float32, intent string) []nlu.Word {
 		for to < len(weights) && weights[to] >= least && doc.Tokens[to].Kind == text.Ideograph && doc.Tokens[from].Kind == text.Ideograph {
 			to, sum = to+1, sum+weights[to]
 		}
-		words = append(words, nlu.Word{
-			Text: doc.Slice(from, to), Start: int(doc.Tokens[from].Start), End: int(doc.Tokens[to-1].End),
-			Intent: intent, Weight: rounded(sum / total),
-		})
+		words = append(words, wordOf(doc, from, to, intent, sum/total))
 		from = to - 1
 	}
+	return strongestWords(words)
+}
+
+// keywordsOf may give each word another intent, and not the text's.
+func (m *Model) keywordsOf(in *nlu.Input) []nlu.Word {
+	keywords := slices.DeleteFunc(m.keywords(in), func(k nlu.Span) bool { return m.Classes[k.Label].Intent == nlu.FallbackIntent })
+	var total float32
+	for _, keyword := range keywords {
+		total += keyword.Confidence
+	}
+	words := []nlu.Word{}
+	for _, keyword := range keywords {
+		words = append(words, wordOf(&in.Doc, keyword.From, keyword.To, m.Classes[keyword.Label].Intent, keyword.Confidence/total))
+	}
+	return strongestWords(words)
+}
+
+func wordOf(doc *text.Doc, from, to int, intent string, share float32) nlu.Word {
+	return nlu.Word{Text: doc.Slice(from, to), Start: int(doc.Tokens[from].Start), End: int(doc.Tokens[to-1].End), Intent: intent, Weight: rounded(share)}
+}
+
+func strongestWords(words []nlu.Word) []nlu.Word {
 	slices.SortStableFunc(words, func(a, b nlu.Word) int { return cmp.Compare(b.Weight, a.Weight) })
 	return words[:min(len(words), mostWords)]
 }

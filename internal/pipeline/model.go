@@ -20,8 +20,16 @@ type Model struct {
 	rules    *entity.Rules
 	entities *entityModel
 	intents  intentTable
-	seen     []uint64      // the sorted keys of the training texts
-	kept     *keptExamples // nil unless the recipe keeps them
+	seen     []uint64                    // the sorted keys of the training texts
+	kept     *keptExamples               // nil unless the recipe keeps them
+	keywords func(*nlu.Input) []nlu.Span // nil unless the learner names them
+}
+
+func (m *Model) setLearner(learner nlu.Learner) {
+	m.learner = learner
+	if heavy, ok := learner.(nlu.Heavy); ok && heavy.Describe().KeywordSource != "" {
+		m.keywords = heavy.Keywords
+	}
 }
 
 // manifest is the readable head of the model file.
@@ -113,7 +121,9 @@ func Load(path string, more func(*bundle.Reader)) (*Model, error) {
 			m.intents.pool = softMaximum
 		}
 		r.Require(len(m.Calibration.Thresholds) == len(m.intents.names), "the manifest")
-		m.learner = m.Recipe.Method().Load(r, len(m.Classes), m.Learned)
+		if learner := m.Recipe.Method().Load(r, len(m.Classes), m.Learned); !r.Failed() {
+			m.setLearner(learner)
+		}
 		m.rules = entity.LoadRules(r)
 		m.entities = loadEntityModel(r, m.rules, m.Types)
 		m.seen = bundle.Array[uint64](r, "seen")

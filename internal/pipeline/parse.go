@@ -107,6 +107,8 @@ func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
 	}
 	if request.Explain {
 		p.Explanation = m.explain(&s.in, class)
+	} else if m.keywords != nil {
+		p.Explanation = &nlu.Explanation{Words: m.keywordsOf(&s.in)}
 	}
 	if m.Templated {
 		s.in.Matches, s.matches = s.matches, s.in.Matches

@@ -110,9 +110,11 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	if lesson.Templated = m.Templated; m.Templated {
 		lesson.Mask = func(i int, in *nlu.Input) { maskNames(in, lesson.Items[i].Spans, m.rules, m.Types) }
 	}
-	if m.learner, err = r.Method().Fit(ctx, lesson); err != nil {
+	learner, err := r.Method().Fit(ctx, lesson)
+	if err != nil {
 		return nil, err
 	}
+	m.setLearner(learner)
 	if m.entities, err = fitEntityModel(ctx, course, lesson, m.rules, m.Types); err != nil {
 		return nil, err
 	}

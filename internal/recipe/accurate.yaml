@@ -21,8 +21,19 @@ neural:
   # With learner both, whether the linear learner answers alone where it is sure.
   cascade: true
 
+  # Without an encoder: whether Chinese is read by words, the files or folders
+  # of terms that are words too, and whether symbols are left out.
+  words:
+    segment: false
+    dictionaries: ""
+    clean: false
+  # Without an encoder. "niyet recipe keyword-weight" explains these.
+  keywords:
+    source: none
+    use: weight
+
   parts:
-    # What reads the encoder's states: none, lstm, bilstm or cnn.
+    # What reads the encoder's states: none, lstm, bilstm or cnn. Words can also take gcn.
     context: none
     # The width of the context's states, and of word embeddings.
     width: 128

@@ -79,8 +79,9 @@ func (r *Recipe) HasNetwork() bool { return r.Learner == "neural" || r.Learner =
 
 // WithoutFolders returns the recipe as a model keeps it, which should not say where its owner keeps files.
 func (r Recipe) WithoutFolders() *Recipe {
-	for _, name := range []*string{&r.Neural.Encoder, &r.Neural.Vectors, &r.Noise.Synonyms, &r.Noise.Homophones} {
-		if _, err := os.Stat(*name); err == nil {
+	for _, name := range []*string{&r.Neural.Encoder, &r.Neural.Vectors, &r.Neural.Words.Dictionaries, &r.Neural.Keywords.Source, &r.Noise.Synonyms, &r.Noise.Homophones} {
+		// Only a hub's name has a slash and is no path. Of a list of paths, the last one's name is left.
+		if _, err := os.Stat(*name); err == nil || name != &r.Neural.Encoder && *name != "" {
 			*name = filepath.Base(*name)
 		}
 	}

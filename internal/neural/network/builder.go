@@ -34,6 +34,8 @@ type builder struct {
 	// half multiplies trained matrices in bfloat16.
 	half        bool
 	dropoutRate float64
+	// sideLoss, if a part has one, is learned from and not reported.
+	sideLoss *node
 }
 
 func newBuilder(backend compute.Backend, n *Network, constants *constants, size size) *builder {

@@ -15,6 +15,7 @@ var contexts = map[string]func(b *builder, states *node) *node{
 		return graph.Concatenate([]*node{b.lstm("forward.", states, false), b.lstm("backward.", states, true)}, -1)
 	},
 	"cnn": (*builder).convolution,
+	GCN:   (*builder).overGraph,
 }
 
 func (s *Spec) isRecurrent() bool { return s.Parts.Context == "lstm" || s.Parts.Context == "bilstm" }
@@ -40,42 +41,6 @@ func steps(x *node) []*node {
 		return []*node{graph.Squeeze(x, 1)}
 	}
 	return slices.Concat(steps(graph.Slice(x, graph.AxisRange(), graph.AxisRange(0, n/2))), steps(graph.Slice(x, graph.AxisRange(), graph.AxisRange(n/2, n))))
-}
-
-func (b *builder) lstm(name string, states *node, backward bool) *node {
-	width := b.Parts.Width
-	// A product for each gate is faster than one product that has to be cut in four.
-	gate := func(role string, kind activation.Type) func(t int, last *node) *node {
-		inputs := steps(b.dense(name+role, states, width))
-		recurrent := b.weight(name+role+".recurrent", uniform, width, width)
-		return func(t int, last *node) *node {
-			if last == nil {
-				return activation.Apply(kind, inputs[t])
-			}
-			return activation.Apply(kind, graph.Add(inputs[t], product(last, recurrent)))
-		}
-	}
-	b.stored(name+"forget.bias", ones, width)
-	admit, forget := gate("input", activation.TypeSigmoid), gate("forget", activation.TypeSigmoid)
-	propose, reveal := gate("cell", activation.TypeTanh), gate("output", activation.TypeSigmoid)
-
-	present := steps(b.present())
-	outputs := make([]*node, len(present))
-	var cell, last *node
-	for t := range outputs {
-		if backward {
-			t = len(outputs) - 1 - t
-		}
-		// Padding adds nothing to the cell, so going backward it is still empty at the last piece.
-		added := graph.Mul(graph.Mul(admit(t, last), propose(t, last)), present[t])
-		if cell != nil {
-			added = graph.Add(added, graph.Mul(forget(t, last), cell))
-		}
-		cell = added
-		last = graph.Mul(reveal(t, last), activation.Apply(activation.TypeTanh, cell))
-		outputs[t] = graph.ExpandAxes(last, 1)
-	}
-	return graph.Concatenate(outputs, 1)
 }
 
 // kernel is the number of pieces that a convolution reads at once.

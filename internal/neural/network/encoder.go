@@ -22,7 +22,7 @@ func (n *Network) isFrozen(name string) bool {
 	switch part {
 	case "words", "positions", "types":
 		return n.Encoder != nil
-	case givenName:
+	case givenName, edgesName:
 		return true
 	case "embedding_norm", "projection", "relative_bias":
 		return n.Frozen > 0
@@ -101,12 +101,12 @@ func (b *builder) embedded() *node {
 	return input(b, []axis{rows, length, fixed(width)}, func(s *Sequence, row []float32) {
 		for i, piece := range s.Pieces {
 			sum := row[i*width:][:width]
-			words.addRow(sum, piece.ID)
+			words.addRow(sum, piece.ID, 1)
 			if positions != nil {
-				positions.addRow(sum, int32(i))
+				positions.addRow(sum, int32(i), 1)
 			}
 			if types != nil {
-				types.addRow(sum, piece.Type)
+				types.addRow(sum, piece.Type, 1)
 			}
 		}
 	})

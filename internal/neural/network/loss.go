@@ -19,6 +19,8 @@ type Sample struct {
 	Weight float32
 	// Place is the sample's own row in the Memory.
 	Place int
+	// Warm means that the sample's keywords are the Chosen ones, and teach the policy nothing.
+	Warm bool
 }
 
 // Objective is how the losses are scaled and mixed.
@@ -54,6 +56,9 @@ func (b *builder) loss(h heads, o Objective) *node {
 	var losses []*node
 	if h.cosines != nil {
 		losses = append(losses, b.classLoss(graph.MulScalar(h.cosines, o.Sharpness)))
+	}
+	if h.episode != nil {
+		b.sideLoss = b.policyLoss(h.episode, losses[0], o)
 	}
 	if h.emissions != nil {
 		tags := b.Scheme().Tags()

@@ -66,6 +66,11 @@ type Spec struct {
 	Vocabulary int                `json:"vocabulary"`
 	// Vectors is nil where word embeddings start from nothing.
 	Vectors *Vectors `json:"vectors,omitempty"`
+	// Spelled means that sequences have Spellings. Lists counts the lists of terms, and Linked the words that have edges.
+	Spelled  bool      `json:"spelled,omitempty"`
+	Lists    int       `json:"lists,omitempty"`
+	Linked   int       `json:"linked,omitempty"`
+	Keywords *Keywords `json:"keywords,omitempty"`
 	// Frozen counts the encoder's lower layers that training leaves as they are.
 	Frozen  int   `json:"frozen"`
 	Parts   Parts `json:"parts"`
@@ -105,9 +110,12 @@ type Sequence struct {
 	Marks  []Mark
 	// Words holds, for each word to tag, the piece that it starts in.
 	Words []Word
+	// Spellings and Cues have one for each piece, or are nil.
+	Spellings []Spelling
+	Cues      []Cue
 }
 
-// Piece is an entry of the vocabulary, and its token type.
+// Piece is an entry of the vocabulary, and its token type or, for a word, the number of its list.
 type Piece struct{ ID, Type int32 }
 
 // Mark is a fact about the piece at a position, such as that a lookup's value begins there.
@@ -124,6 +132,8 @@ type heads struct {
 	pooled    *node // [rows, width], of length 1
 	cosines   *node // [rows, classes]
 	emissions *node // [rows, words, tags]
+	keywords  *node // [rows, length, 1], when serving
+	episode   *episode
 }
 
 func (b *builder) forward() (h heads) {
@@ -134,13 +144,20 @@ func (b *builder) forward() (h heads) {
 		states = b.marked(b.wordVectors())
 	}
 	states = b.inContext(states)
-	if b.Classes > 0 {
-		h.pooled = unit(b.hidden(poolings[b.Parts.Pooling](b, states)))
-		h.cosines = product(h.pooled, unit(b.weight(classesName, gaussian, b.Classes, h.pooled.Shape().Dim(-1))))
+	if b.Keywords != nil {
+		h = b.withKeywords(states)
+	} else if b.Classes > 0 {
+		h = b.classHeads(b.pool(states))
 	}
 	if b.Types > 0 {
 		h.emissions = b.emissions(states)
 	}
+	return h
+}
+
+func (b *builder) classHeads(pooled *node) (h heads) {
+	h.pooled = unit(b.hidden(pooled))
+	h.cosines = product(h.pooled, unit(b.weight(classesName, gaussian, b.Classes, h.pooled.Shape().Dim(-1))))
 	return h
 }
 

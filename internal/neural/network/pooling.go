@@ -5,6 +5,14 @@ import (
 	"github.com/gomlx/gomlx/ml/layers/activation"
 )
 
+func (b *builder) pool(states *node) *node {
+	pooled := poolings[b.Parts.Pooling](b, states)
+	if b.Parts.Context == GCN {
+		return atTextNode(pooled)
+	}
+	return pooled
+}
+
 // poolings turn states, [rows, length, width], into one vector a row.
 var poolings = map[string]func(b *builder, states *node) *node{
 	"mean": func(b *builder, states *node) *node {

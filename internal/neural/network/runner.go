@@ -16,6 +16,8 @@ type Output struct {
 	Pooled, Cosines []float32
 	// Emissions is laid out [word][tag].
 	Emissions []float32
+	// Keywords is 1 at each piece that is one.
+	Keywords []float32
 }
 
 // Runner runs a network whose weights are settled. It is safe for concurrent use.
@@ -115,13 +117,18 @@ func (r *Runner) runBatch(sequences []*Sequence, chosen []int, outputs []Output)
 	x, size := r.newBatch(rows, false)
 	results := r.of(r.Network, size, func(b *builder) []*node {
 		h := b.forward()
-		return slices.DeleteFunc([]*node{h.pooled, h.cosines, h.emissions}, func(n *node) bool { return n == nil })
+		return slices.DeleteFunc([]*node{h.pooled, h.cosines, h.keywords, h.emissions}, func(n *node) bool { return n == nil })
 	}).run(x)
 	defer free(results)
 	if r.Classes > 0 {
 		pooled, cosines := rowsOf(results[0]), rowsOf(results[1])
 		for row, i := range chosen {
 			outputs[i].Pooled, outputs[i].Cosines = pooled[row], cosines[row]
+		}
+	}
+	if r.Keywords != nil {
+		for row, keywords := range rowsOf(results[2]) {
+			outputs[chosen[row]].Keywords = keywords[:len(rows[row].Pieces)]
 		}
 	}
 	if r.Types > 0 {

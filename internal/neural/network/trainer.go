@@ -47,7 +47,7 @@ type Trainer struct {
 // NewTrainer starts from a network's weights.
 func NewTrainer(n *Network, device Device, training Training) (t *Trainer, err error) {
 	defer caught(&err)
-	t = &Trainer{graphs: newGraphs(device), network: n, training: training, half: !training.Exact && (device.CUDA || xcpu.X86.HasAVX512BF16)}
+	t = &Trainer{graphs: newGraphs(device), network: n, training: training, half: !training.Exact && n.Encoder != nil && (device.CUDA || xcpu.X86.HasAVX512BF16)}
 	t.loss = func(b *builder) (loss, pooled *node) {
 		h := b.forward()
 		return b.loss(h, training.Objective), h.pooled
@@ -117,6 +117,9 @@ func (t *Trainer) differentiate(b *builder) []*node {
 	if o := t.training.Objective; o.Memory != nil {
 		loss, outputs = graph.Add(loss, graph.MulScalar(b.contrastiveLoss(pooled, o), o.Contrast)), append(outputs, pooled)
 	}
+	if b.sideLoss != nil {
+		loss = graph.Add(loss, b.sideLoss)
+	}
 	shares := byRow(b, []axis{rows}, func(x *batch, i int, row []float32) { row[0] = x.samples[i].Weight })
 	variables := make([]*node, len(t.names))
 	for i, name := range t.names {
@@ -144,8 +147,8 @@ const rareWordDamping = 10
 // Step moves the pretrained weights and the fresh ones, each at their rate. It returns the norm of the gradient.
 func (t *Trainer) Step(pretrainedRate, freshRate float64) (norm float32, err error) {
 	defer caught(&err)
-	// Left alone, garbage would grow as large as all that is in use. Tensors hold no pointers, so this is quick.
-	if t.steps++; t.steps%16 == 1 {
+	// Left alone, garbage would grow as large as all that is in use. An encoder's tensors hold no pointers, so this is quick.
+	if t.steps++; t.steps%16 == 1 && t.network.Encoder != nil {
 		runtime.GC()
 	}
 	// The moments are kept without their factors 1 - beta, which saves two passes over them. These put the factors back.

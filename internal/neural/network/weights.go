@@ -52,14 +52,14 @@ func drawn(draw start, random *rand.Rand, shape []int) *weight {
 	return w
 }
 
-// addRow adds a row of a table to sum.
-func (w *weight) addRow(sum []float32, row int32) {
+// addRow adds a share of a table's row to sum.
+func (w *weight) addRow(sum []float32, row int32, share float32) {
 	from, width := int(row)*w.Shape[1], w.Shape[1]
 	if !w.Int8 {
-		vec.AddScaled(sum, w.values[from:][:width], 1)
+		vec.AddScaled(sum, w.values[from:][:width], share)
 		return
 	}
-	scale, sum := w.scales[row], sum[:width]
+	scale, sum := share*w.scales[row], sum[:width]
 	for i, code := range w.codes[from:][:width] {
 		sum[i] += scale * float32(code)
 	}
@@ -125,6 +125,9 @@ func Load(r *bundle.Reader, name string) *Network {
 	r.Fail(s.Spec.Parts.Validate())
 	if s.Spec.Encoder != nil {
 		r.Fail(s.Spec.Encoder.Validate())
+	}
+	if s.Spec.Keywords != nil {
+		r.Fail(s.Spec.Keywords.Validate())
 	}
 	for key, w := range s.Weights {
 		member := name + "/" + key

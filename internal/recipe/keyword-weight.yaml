@@ -1,0 +1,29 @@
+description: The keyword paper's KD-LSTM. A BiLSTM on word vectors, in which the keywords that a policy picks weigh more.
+
+# The settings that are left out are those of the recipe "accurate".
+learner: neural
+
+neural:
+  encoder: none
+  # Or a file of vectors.
+  vectors: word2vec
+  words:
+    segment: true
+    # Files or folders of the domain's terms, one a line, such as drugs.txt,diseases.txt.
+    dictionaries: ""
+    clean: true
+  keywords:
+    # policy, frequency (the word-frequency reward alone), tfidf, a file of your own keywords, or none.
+    source: policy
+    # weight, vector or edges.
+    use: weight
+  parts:
+    context: bilstm
+    width: 60
+    pooling: mean
+    tagger: linear
+  training:
+    fresh_rate: 0.003
+    dropout: 0.5
+    contrast: 0
+    review: 1

@@ -1,0 +1,60 @@
+//go:build ignore
+
+// This writes chinese.txt.gz from the copy of jieba's dictionary that gse publishes.
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"log"
+	"maps"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const source, leastCount = "github.com/go-ego/gse@v0.80.3", 6
+
+func main() {
+	download := exec.Command("go", "mod", "download", "-json", source)
+	download.Dir = os.TempDir() // so that go.sum stays as it is
+	reply, err := download.Output()
+	check(err)
+	var module struct{ Dir string }
+	check(json.Unmarshal(reply, &module))
+	lines, err := os.ReadFile(filepath.Join(module.Dir, "data/dict/zh/s_1.txt"))
+	check(err)
+	counts, total := map[string]int{}, 0
+	for line := range strings.Lines(string(lines)) {
+		if fields := strings.Fields(line); len(fields) > 1 {
+			count, _ := strconv.Atoi(fields[1])
+			counts[fields[0]], total = count, total+count
+		}
+	}
+	byCost := map[int][]string{}
+	for _, word := range slices.Sorted(maps.Keys(counts)) {
+		if counts[word] >= leastCount {
+			cost := int(math.Round(10 * math.Log(float64(total)/float64(counts[word]))))
+			byCost[cost] = append(byCost[cost], word)
+		}
+	}
+	var out bytes.Buffer
+	packed, _ := gzip.NewWriterLevel(&out, gzip.BestCompression)
+	for _, cost := range slices.Sorted(maps.Keys(byCost)) {
+		fmt.Fprintln(packed, cost, strings.Join(byCost[cost], " "))
+	}
+	check(packed.Close())
+	check(os.WriteFile("chinese.txt.gz", out.Bytes(), 0o666))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}

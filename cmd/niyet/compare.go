@@ -27,7 +27,7 @@ func compareCommand(ui *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare DATA... --recipe A --recipe B",
 		Short: "Try several recipes on the same folds",
-		Long:  "Train and score several recipes on the same stratified folds, and test each one's\ndifference from the first. A recipe is a name or a file, which may be followed by\nsettings of its own and a name: rcnn,neural.pooling=mean,name=bilstm.",
+		Long:  "Train and score several recipes on the same stratified folds, and test each one's\ndifference from the first. A recipe is a name or a file, which may be followed by\nsettings of its own and a name: rcnn,neural.parts.pooling=mean,name=bilstm.",
 		Example: `  niyet compare data/nlu.yml --recipe fast --recipe accurate
   niyet compare train.csv --test test.csv --recipe fast,accurate --report compare.html
   niyet compare data/ --recipe fast --recipe fast,augment=on,name=noisy --repeats 3`,

@@ -17,7 +17,7 @@ type Candidate struct {
 	Device string   `json:"device,omitempty"`
 }
 
-// Candidates reads and checks descriptions such as "fast", "fast,rcnn" and "rcnn,name=mean,neural.pooling=mean".
+// Candidates reads and checks descriptions such as "fast", "fast,rcnn" and "rcnn,name=mean,neural.parts.pooling=mean".
 // Each candidate gets the common settings before its own. The encoder, the device and the common neural settings
 // go only to those with a network, unless there is none, in which case they are refused.
 func Candidates(descriptions []string, common niyet.TrainOptions) ([]Candidate, error) {
@@ -60,7 +60,7 @@ func parseCandidates(description string) []Candidate {
 		switch isSetting := strings.Contains(piece, "="); {
 		case last >= 0 && isSetting:
 			all[last].Set = append(all[last].Set, piece)
-		case last >= 0 && len(all[last].Set) > 0 && !slices.Contains(recipe.Names(), piece): // a value with a comma in it
+		case last >= 0 && continuesValue(all[last].Set, piece):
 			all[last].Set[len(all[last].Set)-1] += "," + piece
 		default:
 			all = append(all, Candidate{Recipe: piece})
@@ -78,6 +78,12 @@ func parseCandidates(description string) []Candidate {
 		})
 	}
 	return all
+}
+
+// continuesValue tells the rest of a value with a comma in it from the next recipe. A name has no comma.
+func continuesValue(set []string, piece string) bool {
+	isRecipe := slices.Contains(recipe.Names(), piece) || strings.HasSuffix(piece, ".yaml") || strings.HasSuffix(piece, ".yml")
+	return len(set) > 0 && !isRecipe && !strings.HasPrefix(set[len(set)-1], "name=")
 }
 
 // HasNetwork is false for a recipe that cannot be read, whose training then says why.

@@ -43,6 +43,8 @@ type Comparison struct {
 	// Folds counts the tests of each recipe, over all repeats.
 	Folds   int       `json:"folds"`
 	Results []*Result `json:"recipes"`
+
+	reseeded bool // recipes were set against each other on one test, with several seeds
 }
 
 // Result is how one recipe did. If it failed on any fold, it has only its Error.

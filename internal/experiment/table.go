@@ -86,8 +86,12 @@ func (c *Comparison) Notes() []string {
 	}
 	if i := slices.IndexFunc(c.Results, func(r *Result) bool { return r.Against != nil }); i >= 0 {
 		d := c.Results[i].Against
-		notes = append(notes, fmt.Sprintf("Change is in points of %s against %s. p is from a paired t-test over %d %s.",
-			strings.NewReplacer("entity_f1", "span F1", "_", " ").Replace(d.Score), d.Baseline, d.Pairs, d.Over))
+		test := fmt.Sprintf("a paired t-test over %d %s", d.Pairs, d.Over)
+		if c.reseeded {
+			test = "paired t-tests over the examples and over the seeds, whichever gives more"
+		}
+		notes = append(notes, fmt.Sprintf("Change is in points of %s against %s. p is from %s.",
+			strings.NewReplacer("entity_f1", "span F1", "_", " ").Replace(d.Score), d.Baseline, test))
 		if d.Corrected {
 			notes = append(notes, "Folds share training data, so p is corrected for that overlap. Above 0.05, a change may well be chance.")
 		}

@@ -75,6 +75,9 @@ func TestPairedT(t *testing.T) {
 	if same := PairedT(a, a, .25); same.T != nil || same.P != 1 {
 		t.Errorf("equal scores give %+v", same)
 	}
+	if alike := PairedT([]float64{1, .75, .5}, []float64{.75, .5, .25}, .25); alike.T != nil || alike.P != .25 {
+		t.Errorf("three equal differences give %+v", alike)
+	}
 	if got := SpreadOf(a).Deviation; math.Abs(got-.018708286933869677) > 1e-15 {
 		t.Errorf("the deviation is %v", got)
 	}

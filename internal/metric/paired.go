@@ -27,7 +27,7 @@ type TTest struct {
 	// Difference is the mean over the Pairs.
 	Difference float64 `json:"difference"`
 	Pairs      int     `json:"pairs"`
-	// T is absent if all pairs differ alike. P is then 0, or 1 if they do not differ.
+	// T is absent if all pairs differ alike. P is then that of the sign test, or 1 if they do not differ.
 	T *float64 `json:"t,omitempty"`
 	P float64  `json:"p"`
 }
@@ -48,6 +48,9 @@ func PairedT(a, b []float64, overlap float64) TTest {
 		test.P = studentTails(*test.T, len(a)-1)
 	} else if math.Abs(spread.Mean) < rounding {
 		test.P = 1
+	} else {
+		// An infinite t would call two folds that each differ by one example a certainty.
+		test.P = math.Ldexp(1, 1-len(a))
 	}
 	return test
 }

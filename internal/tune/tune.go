@@ -169,7 +169,8 @@ func newSearch(ctx context.Context, data *niyet.Dataset, opts Options) (*search,
 func (o *Options) validation(ctx context.Context, data *niyet.Dataset) ([]experiment.Fold, error) {
 	if valid := o.Train.Valid; valid != nil {
 		o.warnOfOverlap(data, valid)
-		return []experiment.Fold{{Train: data, Test: valid.Examples}}, nil
+		test, err := o.learnable(ctx, data, valid.Examples)
+		return []experiment.Fold{{Train: data, Test: test}}, err
 	}
 	split := experiment.SplitOptions{Folds: o.Folds, Seed: o.Train.Seed, Language: o.Train.Language, Warn: o.Train.Warn}
 	if o.Folds == 1 {
@@ -182,6 +183,28 @@ func (o *Options) validation(ctx context.Context, data *niyet.Dataset) ([]experi
 		}
 	}
 	return folds, err
+}
+
+// learnable leaves out the examples of intents that data lacks, as training does, which warns of
+// them. No trial can get them right, so they would only favour the settings that are least sure.
+func (o *Options) learnable(ctx context.Context, data *niyet.Dataset, examples []niyet.Example) ([]niyet.Example, error) {
+	all, err := niyet.Generate(ctx, data, niyet.TrainOptions{Language: o.Train.Language, Seed: o.Train.Seed})
+	if err != nil {
+		return nil, err
+	}
+	known := map[string]bool{}
+	for i := range all.Examples {
+		if intent := all.Examples[i].Intent; intent != "" {
+			known[intent] = true
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(examples), func(e niyet.Example) bool {
+		return len(known) > 0 && e.Intent != "" && e.Intent != niyet.FallbackIntent && !known[e.Intent]
+	})
+	if len(kept) == 0 && len(examples) > 0 {
+		return nil, fmt.Errorf("the training data has none of the validation data's intents, such as %q; label the two alike, or leave --valid out", examples[0].Intent)
+	}
+	return kept, nil
 }
 
 func (o *Options) warnOfOverlap(data, valid *niyet.Dataset) {

@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 	"github.com/niyet-nlu/niyet/internal/vectors"
 	"github.com/niyet-nlu/niyet/internal/vectors/lexicon"
@@ -40,12 +43,17 @@ func (v *vectorTool) neighbours(args []string) error {
 	}
 	var lists []list
 	var missing []string
+	var advice string
 	index := table.Index()
 	for _, query := range args[1:] {
 		if row, ok := index.Find(query); ok {
 			lists = append(lists, list{query, table.Words[row], table.Neighbours(row, v.count)})
 		} else {
 			lists, missing = append(lists, list{Query: query, Neighbours: []vectors.Neighbour{}}), append(missing, strconv.Quote(query))
+			first, _ := utf8.DecodeRuneInString(query)
+			if _, ok := index.Find(string(first)); ok && unicode.Is(unicode.Han, first) {
+				advice = fmt.Sprintf("; vectors that niyet trains go by character, so try %c", first)
+			}
 		}
 	}
 	err = v.result(lists, func() {
@@ -61,10 +69,13 @@ func (v *vectorTool) neighbours(args []string) error {
 		}
 	})
 	if err == nil && missing != nil {
-		return fmt.Errorf("%s has no vector for %s", args[0], terminal.List(missing, 10))
+		return fmt.Errorf("%s has no vector for %s%s", args[0], terminal.List(missing, 10), advice)
 	}
 	return err
 }
+
+// fewPairs is the number below which chance alone often gives a ρ of 0.2.
+const fewPairs = 30
 
 func (v *vectorTool) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -99,6 +110,9 @@ func (v *vectorTool) eval(args []string) error {
 	result := table.Evaluate(ratings, listed)
 	if result.Covered.Pairs == 0 {
 		return fmt.Errorf("%s has both words of none of the pairs in %s; it lacks %s", args[0], args[1], terminal.List(result.Missing, 5))
+	}
+	if result.Covered.Pairs < fewPairs {
+		v.warn(niyet.Problem{File: args[1], Message: "the vectors cover only " + terminal.Count(result.Covered.Pairs, "pair") + ", so the score is mostly chance"})
 	}
 	return v.result(result, func() {
 		rows := terminal.Table{Align: "lrrr"}

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -71,6 +73,11 @@ func (c *Corpus) AddFiles(ctx context.Context, paths []string, opts corpus.Optio
 	}
 	if len(others) > 0 {
 		err = corpus.Each(others, opts, add)
+	}
+	// Prose with tabs or brackets is taken for a table or for marked-up examples.
+	var problem nlu.Problem
+	if errors.As(err, &problem) && opts.Format == "" && textfile.Ext(problem.File) == ".txt" {
+		err = fmt.Errorf("%w; if it is plain text, pass --format text", err)
 	}
 	return files, err
 }

@@ -64,6 +64,9 @@ func Read(ctx context.Context, path string, opts ReadOptions) (*Table, error) {
 	if err != nil && err != io.EOF {
 		return nil, textfile.CannotRead(path, err)
 	}
+	if textfile.Ext(path) == ".niyet" {
+		return nil, r.file.Problemf("this is a model; name a file of word vectors, such as one that 'niyet vectors train' wrote")
+	}
 	for _, other := range otherFiles {
 		if bytes.HasPrefix(start, []byte(other.magic)) {
 			return nil, r.file.Problemf("%s", other.message)

@@ -74,6 +74,9 @@ func (t *tuner) printSearch(found tuned) {
 		t.printf("None beat the recipe's own values, which are in %s.", found.RecipeFile)
 	} else {
 		t.printf("Trial %d was best, and is in %s. It was picked by these scores, so confirm the gain on test data.", best.Number, found.RecipeFile)
+		if found.Trained.Fallback && !found.OffTopic {
+			t.printf("No example scored was off-topic, so the model may now accept more such texts; label some nlu_fallback.")
+		}
 	}
 	t.printf("")
 	t.print(found.Trained)

@@ -66,6 +66,8 @@ type Result struct {
 	// Trials are in order. The first has the recipe's own values.
 	Trials []*Trial `json:"trials"`
 	Best   *Trial   `json:"best"`
+	// OffTopic tells that the trials were scored on examples of nlu_fallback too.
+	OffTopic bool `json:"off_topic"`
 	// Recipe has the best trial's settings.
 	Recipe *recipe.Recipe `json:"-"`
 }
@@ -92,6 +94,9 @@ func Search(ctx context.Context, data *niyet.Dataset, opts Options) (*Result, er
 		return nil, fmt.Errorf("every one of %s failed; the first, with the recipe's own values: %s", terminal.Count(len(s.trials), "trial"), s.trials[0].Failure)
 	}
 	result := &Result{Fixed: s.space.fixed, Trials: s.trials, Best: s.best}
+	result.OffTopic = slices.ContainsFunc(s.folds, func(fold experiment.Fold) bool {
+		return slices.ContainsFunc(fold.Test, func(e niyet.Example) bool { return e.Intent == niyet.FallbackIntent })
+	})
 	if result.Recipe, err = recipe.Choose(s.Train.Recipe, slices.Concat(s.Train.Set, s.best.Set), s.Train.Encoder, s.Train.Device); err != nil {
 		return nil, err
 	}

@@ -57,6 +57,9 @@ var sets = []set{
 		read: filesOf(with(corpus.Options{IntentColumn: "label_class"}), "cmid-13class", "train.csv", "", "test.csv")},
 	{name: "wnut17", entities: true, extra: true,
 		read: files("wnut17", "wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated")},
+
+	{name: "planted-en", read: plantedEnglish.read},
+	{name: "planted-zh", unspaced: true, read: plantedChinese.read},
 }
 
 func setNamed(name string) set {
@@ -131,7 +134,7 @@ var readExamples = with(corpus.Options{})
 func writeExamples(path string, examples []nlu.Example) error {
 	bare := make([]nlu.Example, len(examples))
 	for i, example := range examples {
-		bare[i] = nlu.Example{Text: example.Text, Intent: example.Intent, Entities: example.Entities}
+		bare[i] = nlu.Example{Text: example.Text, Intent: example.Intent, Entities: example.Entities, Keywords: example.Keywords}
 	}
 	return writeData(path, &nlu.Dataset{Examples: bare})
 }

@@ -55,6 +55,7 @@ func Check(paths []string, opts Options) (examples int, findings []Finding, err 
 	}
 	for i := range data.Examples {
 		c.checkSpans(&data.Examples[i])
+		c.checkKeywords(&data.Examples[i])
 	}
 	c.checkRepeats(data.Examples)
 	c.checkNames(data.Examples)

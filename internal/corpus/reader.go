@@ -140,6 +140,9 @@ func (r *reader) add(example nlu.Example) error {
 	if err := r.tidyEntities(&example); err != nil {
 		return r.goOn(err)
 	}
+	if !r.verbatim {
+		r.takeKeywords(&example)
+	}
 	r.seen.examples++
 	if example.Intent != "" {
 		r.seen.intents++

@@ -28,6 +28,7 @@ func writeRows(rows table.Writer, examples []nlu.Example, lost *tally) error {
 	used := [columnKinds]bool{textColumn: true}
 	var others []string
 	otherIndex := map[string]int{}
+	examples = withKeywordFields(examples)
 	for _, example := range examples {
 		used[intentColumn] = used[intentColumn] || example.Intent != ""
 		used[responseKeyColumn] = used[responseKeyColumn] || example.ResponseKey != ""
@@ -95,7 +96,7 @@ func isReserved(field nlu.Field) bool {
 func keptFields(example *nlu.Example, lost *tally) []nlu.Field {
 	var kept []nlu.Field
 	for _, field := range example.Fields {
-		if isReserved(field) || slices.ContainsFunc(kept, func(f nlu.Field) bool { return f.Name == field.Name }) {
+		if isReserved(field) || field.Name == keywordsName && example.Keywords != nil || slices.ContainsFunc(kept, func(f nlu.Field) bool { return f.Name == field.Name }) {
 			lost.note(example.Source, "left out a column whose name is already taken")
 		} else {
 			kept = append(kept, field)

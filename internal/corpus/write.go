@@ -80,6 +80,7 @@ func (carried parts) lostFrom(data *nlu.Dataset) (lost tally) {
 		check(responseKeys, e.ResponseKey != "" && carried&intents != 0, e.Source, "a response key became part of its intent's name")
 		check(metadata, len(e.Metadata) > 0, e.Source, noPlace+"metadata")
 		check(fields, len(e.Fields) > 0, e.Source, noPlace+"an id or other columns")
+		check(fields, e.Keywords != nil, e.Source, noPlace+"keywords")
 		for _, entity := range e.Entities {
 			check(spans, true, e.Source, noPlace+"an entity")
 			check(details, carried&spans != 0 && (entity.Value != nil || entity.Role != "" || entity.Group != ""), e.Source, noPlace+"an entity's value, role or group")

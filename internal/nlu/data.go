@@ -53,6 +53,8 @@ type Example struct {
 	// ResponseKey is "baggage" in the Rasa retrieval intent "faq/baggage".
 	ResponseKey string   `json:"response_key,omitempty"`
 	Entities    []Entity `json:"entities,omitempty"`
+	// Keywords are scored by an evaluation, and never learned from. Nil is "not marked", and empty is "none".
+	Keywords []Keyword `json:"keywords,omitzero"`
 	// Metadata is carried along and never learned from.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Fields are the id and the other columns of the row that held the text.

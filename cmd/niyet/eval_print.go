@@ -20,6 +20,7 @@ func (e *evaluator) print(found evaluation) {
 	e.printScores("Entity type", report.Entities)
 	e.printScores("Role", report.Roles)
 	e.printScores("Group", report.Groups)
+	e.printKeywords(report)
 	e.printConfusions(report.Confusions)
 	e.printSummary(report)
 	e.printAnswers(report)

@@ -160,7 +160,7 @@ func (p *parser) writeFile(source batch.Source, modelPath string) error {
 	ctx, stop := interruptible()
 	defer stop()
 	source = batch.Sparing(source, p.output)
-	sheet := batch.Sheet{Origin: len(p.inputs) > 0, Explained: p.explain}
+	sheet := batch.Sheet{Origin: len(p.inputs) > 0, Explained: p.explain || p.job.Model.Info().KeywordSource != ""}
 	if sheet.Origin && format != "" {
 		if sheet.Fields, err = batch.FieldNames(ctx, p.inputs, p.data); err != nil {
 			return err

@@ -40,7 +40,15 @@ func (p *parser) print(reply *batch.Reply) error {
 func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 	guess := prediction.BestGuess()
 	label, confidence := batch.Label(prediction, guess.Name), terminal.Percent(guess.Confidence)
+	characters := []rune(prediction.Text)
 	switch {
+	case len(prediction.Intents) > 1:
+		for _, part := range prediction.Intents {
+			if label = part.Name; part.Response != nil {
+				label = part.Response.Key
+			}
+			rows.Add("intent", fmt.Sprintf("%s (%s): %s", label, terminal.Percent(part.Confidence), terminal.Shorten(string(characters[part.Start:part.End]), shownText)))
+		}
 	case prediction.Fallback() && guess.Name == "":
 		rows.Add("intent", prediction.Intent.Name)
 	case prediction.Fallback():
@@ -50,7 +58,6 @@ func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 	case len(prediction.Entities) == 0:
 		rows.Add("no entities")
 	}
-	characters := []rune(prediction.Text)
 	for _, entity := range prediction.Entities {
 		rows.Add("entity", describeEntity(entity, string(characters[entity.Start:entity.End])))
 	}
@@ -59,7 +66,7 @@ func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 	}
 	var words []string
 	for _, word := range prediction.Explanation.Words {
-		words = append(words, fmt.Sprintf("%s (%.0f%%)", word.Text, 100*word.Weight))
+		words = append(words, fmt.Sprintf("%s (%.0f%%)", batch.WordCell(prediction, word), 100*word.Weight))
 	}
 	if len(words) == 0 {
 		words = []string{"no word speaks for an intent"}

@@ -149,6 +149,7 @@ func (s *sentence) apply(edits []edit, random *rand.Rand) nlu.Example {
 		offsets[i+1] = offsets[i] + utf8.RuneCountInString(t)
 	}
 	changed := *s.example
+	changed.Keywords = nil // they mark the original
 	changed.Text, changed.Entities = strings.Join(d.texts, ""), slices.Clone(changed.Entities)
 	for i, at := range s.spans {
 		e := &changed.Entities[i]

@@ -77,6 +77,9 @@ func (j Job) WriteJSON(ctx context.Context, source Source, w io.Writer, origin b
 // A name that repeats is numbered, as "note" and "note_2".
 func kept(example *nlu.Example) []nlu.Field {
 	fields := slices.Clone(example.Fields)
+	if example.Keywords != nil {
+		fields = append(fields, nlu.Field{Name: "keywords", Value: example.Keywords})
+	}
 	if example.Intent != "" {
 		fields = append(fields, nlu.Field{Name: "input_intent", Value: example.Label()})
 	}

@@ -23,6 +23,8 @@ type Sheet struct {
 	Explained bool
 	// answered adds the answer's columns.
 	answered bool
+	// parted adds each intent's part of the text.
+	parted bool
 }
 
 // FieldNames reads data to its end, and lists the names of all its fields as they first appear.
@@ -53,7 +55,7 @@ func FieldNames(ctx context.Context, paths []string, opts corpus.Options) ([]str
 func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, sheet Sheet, tally *Tally) (err error) {
 	// Closing also removes the temporary files of a large workbook.
 	defer func() { err = cmp.Or(err, rows.Close()) }()
-	sheet.answered = j.Ask
+	sheet.answered, sheet.parted = j.Ask, j.Model.Info().MultipleIntents
 	if err := rows.Write(sheet.header()...); err != nil {
 		return err
 	}
@@ -77,6 +79,9 @@ func (s Sheet) header() []any {
 	ours := []string{"text", "intent", "best_guess", "confidence", "entities", "error"}
 	if s.Origin {
 		ours = slices.Insert(ours, 0, "file", "line")
+	}
+	if s.parted {
+		ours = append(ours, "parts")
 	}
 	if s.answered {
 		ours = append(ours, "status", "reply", "answers", "rows")
@@ -109,6 +114,9 @@ func (s Sheet) appendReply(row []any, reply *Reply) []any {
 		failure = reply.Err.Error()
 	}
 	row = append(append(append(row, p.Text), IntentCells(p)...), EntitiesCell(p.Entities), failure)
+	if s.parted {
+		row = append(row, partsCell(p.Intents))
+	}
 	if a := reply.Answer; a != nil {
 		row = append(row, string(a.Status), a.Text, FirstColumn(a), rowsCell(a))
 	} else if s.answered {
@@ -118,12 +126,27 @@ func (s Sheet) appendReply(row []any, reply *Reply) []any {
 		var words []string
 		if p.Explanation != nil {
 			for _, word := range p.Explanation.Words {
-				words = append(words, word.Text)
+				words = append(words, WordCell(p, word))
 			}
 		}
 		row = append(row, strings.Join(words, ", "))
 	}
 	return row
+}
+
+// WordCell names the intent of a word that speaks for another than the best guess, as a keyword may.
+func WordCell(p *nlu.Prediction, word nlu.Word) string {
+	if word.Intent == p.BestGuess().Name {
+		return word.Text
+	}
+	return word.Text + " → " + word.Intent
+}
+
+func partsCell(parts []nlu.Part) any {
+	if len(parts) == 0 {
+		return nil
+	}
+	return parts
 }
 
 func rowsCell(answer *nlu.Answer) any {
@@ -172,10 +195,14 @@ func LineCell(source nlu.Source) any {
 }
 
 // IntentCells are the intent, the best guess and its confidence, or empty for a model without intents.
+// Several intents are written a+b, as an example would have them.
 func IntentCells(p *nlu.Prediction) []any {
 	guess := p.BestGuess()
 	if p.Intent.Name == "" {
 		return []any{nil, nil, nil}
+	}
+	if all := p.Together(); len(nlu.IntentsOf(all.Name)) > 1 && len(p.Intents) > 1 {
+		return []any{all.Name, all.Name, all.Confidence}
 	}
 	return []any{Label(p, p.Intent.Name), Label(p, guess.Name), guess.Confidence}
 }

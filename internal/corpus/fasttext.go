@@ -12,7 +12,7 @@ import (
 const labelPrefix = "__label__"
 
 // labelJoiner makes one intent of several labels, as Rasa's multi-intents do.
-const labelJoiner = "+"
+const labelJoiner = nlu.IntentJoiner
 
 func looksLikeFastText(head string, _ *Options) bool {
 	return mostLines(head, func(line string) bool { return strings.Contains(line, labelPrefix) })

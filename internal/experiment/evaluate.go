@@ -32,7 +32,7 @@ func Evaluate(ctx context.Context, model *niyet.Model, examples []niyet.Example,
 	if err != nil {
 		return nil, err
 	}
-	job := batch.Job{Model: model, Threads: opts.Threads, Ask: scorer.scoresAnswers}
+	job := batch.Job{Model: model, Options: keywordOptions(examples), Threads: opts.Threads, Ask: scorer.scoresAnswers}
 	done := 0
 	err = eachReply(ctx, job, examples, func(example *niyet.Example, reply *batch.Reply) {
 		scorer.add(example, reply, model.TrainedOn(example.Text))
@@ -56,6 +56,7 @@ func eachReply(ctx context.Context, job batch.Job, examples []niyet.Example, vis
 		if reply.Err != nil {
 			return cmp.Or(ctx.Err(), reply.Failure())
 		}
+		nameTheSet(&reply.Prediction, examples[next].Intent)
 		visit(&examples[next], reply)
 		next++
 		return nil

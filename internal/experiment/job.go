@@ -68,7 +68,7 @@ func (j Job) Run(ctx context.Context, progress func(stage string, done, total in
 
 	outcome.Info = model.Info()
 	ask := outcome.Info.Questions > 0 && slices.ContainsFunc(j.Test, func(e niyet.Example) bool { return goldAnswers(&e) != nil })
-	err = eachReply(ctx, batch.Job{Model: model, Threads: j.Threads, Ask: ask}, j.Test, func(example *niyet.Example, reply *batch.Reply) {
+	err = eachReply(ctx, batch.Job{Model: model, Options: keywordOptions(j.Test), Threads: j.Threads, Ask: ask}, j.Test, func(example *niyet.Example, reply *batch.Reply) {
 		outcome.Replies = append(outcome.Replies, Reply{reply.Prediction, reply.Answer, model.TrainedOn(example.Text)})
 	})
 	if err != nil {

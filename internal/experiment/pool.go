@@ -16,13 +16,16 @@ type ScoreName struct {
 // ScoreNames is in the order of tables. Recipes are tested on the first score that they have.
 var ScoreNames = []ScoreName{
 	{"accuracy", "Accuracy"}, {"accuracy_with_fallback", "With fallback"}, {"macro_f1", "Macro F1"}, {"mcc", "MCC"},
-	{"out_of_scope_recall", "Out of scope"}, {"entity_f1", "Span F1"}, {"answer_accuracy", "Answers"},
+	{"out_of_scope_recall", "Out of scope"}, {"entity_f1", "Span F1"}, {"answer_accuracy", "Answers"}, {"keyword_f1", "Keyword F1"},
 }
 
 func (r *Report) scores() Headline {
 	scores := r.headline()
 	if r.Intents != nil {
 		scores["macro_f1"], scores["mcc"] = r.Intents.Macro.F1, r.Measures.MCC
+	}
+	if r.Keywords != nil {
+		scores["keyword_f1"] = r.Keywords.F1
 	}
 	if r.OutOfScopeRecall.Total > 0 {
 		scores["out_of_scope_recall"] = r.OutOfScopeRecall.Value

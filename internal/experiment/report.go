@@ -43,6 +43,12 @@ type Report struct {
 	// Confusions holds wrong best guesses and accepted out-of-scope examples, commonest first.
 	Confusions []metric.Confusion `json:"confusions,omitempty"`
 
+	// Keywords scores the examples that mark theirs, and WithoutKeywords counts the others.
+	Keywords        *KeywordScores `json:"keywords,omitempty"`
+	WithoutKeywords int            `json:"without_keywords,omitzero"`
+	// TopKeywords is for a model that names keywords.
+	TopKeywords []IntentKeywords `json:"top_keywords,omitempty"`
+
 	// Answers scores the examples that have gold answers, and UnseenAnswers those
 	// of them whose text the model was not trained on.
 	Answers       *AnswerScores `json:"answers,omitempty"`

@@ -24,10 +24,11 @@ type scorer struct {
 	rankings                         metric.Rankings
 	trade                            metric.Trade
 	answers, unseenAnswers           AnswerScores
+	keywords                         keywordScorer
 }
 
 func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*scorer, error) {
-	s := &scorer{outOfScope: outOfScope, confusions: metric.Confusions{}}
+	s := &scorer{outOfScope: outOfScope, confusions: metric.Confusions{}, keywords: newKeywordScorer(model)}
 	intents, types := map[string]bool{}, map[string]bool{}
 	for _, example := range examples {
 		intents[example.Intent] = true
@@ -55,7 +56,7 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	default:
 		return nil, errors.New("nothing to score: the examples have neither intents nor entities")
 	}
-	s.report.UnknownIntents = slices.DeleteFunc(missing(intents, model.Intents), s.isOutOfScope)
+	s.report.UnknownIntents = slices.DeleteFunc(unknownIntents(intents, model), s.isOutOfScope)
 	s.report.UnknownEntities = missing(types, model.Entities)
 	return s, nil
 }
@@ -77,6 +78,7 @@ func (s *scorer) add(example *nlu.Example, reply *batch.Reply, inTraining bool) 
 	if s.report.Examples++; inTraining {
 		s.report.InTraining++
 	}
+	s.keywords.add(example, prediction)
 	var faults []Fault
 	switch {
 	case !s.scoresIntents:
@@ -201,6 +203,7 @@ func qualified(entityType, qualifier string) string {
 
 func (s *scorer) finish() *Report {
 	report := s.report
+	s.keywords.finish(&report)
 	report.Intents, report.Entities = s.intents.Scores(), s.entities.Scores()
 	report.Roles, report.Groups = s.roles.Scores(), s.groups.Scores()
 	report.Answers, report.UnseenAnswers = s.answers.finish(), s.unseenAnswers.finish()

@@ -112,6 +112,7 @@ func (r *Report) Notes() (notes []string) {
 	notef(r.InTraining > 0, "The training data also holds %d of these %d texts, which flatters the scores.", r.InTraining, r.Examples)
 	notef(r.WithoutIntent > 0, "The intent scores leave out %s with no intent.", terminal.Count(r.WithoutIntent, "example"))
 	notef(r.WithoutAnswers > 0, "The answer scores leave out %s with no answers; write [] where there should be none.", terminal.Count(r.WithoutAnswers, "example"))
+	notef(r.WithoutKeywords > 0, "The keyword scores leave out %s with no list of keywords, or with one that is not in the text; write [] where there are none.", terminal.Count(r.WithoutKeywords, "example"))
 	notef(len(r.UnknownIntents) > 0, "Intents that the model does not know: %s.", terminal.List(r.UnknownIntents, 10))
 	notef(len(r.UnknownIntents) == 1 && r.Intents != nil && r.outOfScope == "", "If that label marks off-topic texts, name it with --out-of-scope.")
 	notef(len(r.UnknownEntities) > 0, "Entity types that the model does not know: %s.", terminal.List(r.UnknownEntities, 10))

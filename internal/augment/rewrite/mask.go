@@ -81,7 +81,7 @@ func keeps(text, rewrite string) bool {
 // fill puts the entities back into a rewrite that keeps the placeholders.
 func (m masked) fill(rewrite string) nlu.Example {
 	filled := *m.example
-	filled.Entities = nil
+	filled.Entities, filled.Keywords = nil, nil
 	var text strings.Builder
 	length, at := 0, 0
 	write := func(s string) {

@@ -12,6 +12,7 @@ function summary({ report, notes }) {
       report.intents && [tile("Macro F1", percent(report.intents.macro.f1)), tile("MCC", percent(report.measures.mcc))],
       rate("Response accuracy", report.response_accuracy),
       spans("Exact-span F1", report.entities), spans("Role F1", report.roles), spans("Group F1", report.groups),
+      report.keywords && tile("Keyword F1", percent(report.keywords.f1), "over " + counted(report.keywords.support, "mark")),
       rate("Whole sentences", report.sentence_accuracy),
       rate("Right answers", report.answers?.right), part("Wrong answers", report.answers?.wrong), part("Not answered", report.answers?.unanswered)),
     notes?.map((text) => html("p", { class: "doubt" }, text)));
@@ -32,6 +33,15 @@ function spanScores({ report }) {
   return [["entities", "Entity type"], ["roles", "Role"], ["groups", "Group"]].map(([key, title]) => report[key] &&
     card(key, counted(report[key].classes.length, title.toLowerCase()), null,
       sortable(scoreColumns(title), report[key].classes, [{ label: "Micro average", ...report[key].micro }, { label: "Macro average", ...report[key].macro }], "f1")));
+}
+
+function keywords({ report: { keywords: scores, top_keywords: top } }) {
+  const line = (title, s) => [title, whole(s.support), percent(s.precision), percent(s.recall), percent(s.f1)];
+  const listed = (words) => words.map((word) => `${word.text}\u00a0(${whole(word.examples)})`).join(", ");
+  return (scores || top) && card("keywords", "Keywords", null,
+    scores && [plainTable([["Marked keywords", "Support", "Precision", "Recall", "F1"], line("By overlap", scores), line("Exact spans", scores.exact)]),
+      note("By overlap, a word is right if half of it is marked, and a mark is found if half of it is named.")],
+    top && html("div", { id: "top-keywords" }, plainTable([["Intent", "Top keywords (texts)"], ...top.map(({ intent, words }) => [intent, listed(words)])])));
 }
 
 function noise({ noise }) {

@@ -19,7 +19,7 @@ function showModel(index) {
   tabs.forEach((tab, i) => (tab.ariaPressed = i === index));
   details.replaceChildren();
   fill(details, {}, [
-    summary(model), intents(model), matrix(model, narrow), spanScores(model), curves(model), confidence(model),
+    summary(model), intents(model), matrix(model, narrow), spanScores(model), keywords(model), curves(model), confidence(model),
     page.models.length === 1 && epochs(page.models), noise(model), list,
   ]);
   // The language picks the right glyphs for Chinese. It stays off the headings, whose capitals Turkish would dot.

@@ -2,9 +2,11 @@
 
 import { card, element, percent } from "./elements.js";
 
-export function textCard(text, entities, words, wordsTitle, lang) {
+export function textCard(text, entities, words, wordsTitle, guess, lang) {
   const key = (kind, name) => element("span", {}, element("i", { className: kind }), name);
-  const strongest = words.map((word) => `“${word.text}”\u00a0${percent(word.weight, 0)}`).join(", ");
+  // A keyword may speak for another intent than the best guess.
+  const other = (word) => (word.intent === guess ? "" : ` → ${word.intent}`);
+  const strongest = words.map((word) => `“${word.text}”${other(word)}\u00a0${percent(word.weight, 0)}`).join(", ");
   return card("reading", "Text",
     element("p", { id: "marked", dir: "auto", lang }, marked(text, entities, words)),
     element("p", { className: "legend" },

@@ -11,10 +11,11 @@ export function replyView(reply, previous, lang, choose) {
   const followUp = isFollowUp(reply, previous);
   const words = followUp ? [] : reply.explanation?.words ?? [];
   // The words speak for the likeliest intent, which is not always the one chosen.
-  const wordsTitle = words[0]?.intent === reply.intent.name ? "Deciding words" : "Words for the best guess";
+  const guess = reply.intent_ranking?.find(({ name }) => name !== "nlu_fallback")?.name;
+  const wordsTitle = reply.intent.name === "nlu_fallback" ? "Words for the best guess" : "Deciding words";
   const column = (...cards) => element("div", { className: "column" }, cards);
   return [
-    textCard(reply.text, reply.entities ?? [], words, wordsTitle, lang),
+    textCard(reply.text, reply.entities ?? [], words, wordsTitle, guess, lang),
     column(reply.answer && answerCard(reply.answer, lang, choose), responseCard(reply, lang), reply.answer && queryCard(reply.answer)),
     column(intentsCard(reply, followUp), entitiesCard(reply)),
     element("details", {},

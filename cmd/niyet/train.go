@@ -180,7 +180,7 @@ func (t *trainer) print(model *trained) {
 	}
 	if model.HeldOut > 0 {
 		accuracy := terminal.Percent(model.HeldOutAccuracy) + " of " + terminal.Count(model.HeldOut, "example")
-		if model.Questions > 0 {
+		if model.Questions > 0 && len(t.valid) == 0 {
 			accuracy += ", with their whole template left out"
 		}
 		rows.Add("Held-out accuracy", accuracy)

@@ -104,7 +104,12 @@ func (t *training) finish(ctx context.Context, n *network.Network, after stage) 
 		if t.firstSkill > 0.5 && t.skill(places, outputs, directions) < t.firstSkill/3 && n.Encoder != nil {
 			return nil, t.diverged("on intents rose until the encoder had lost what it knew")
 		}
-		vec.AddScaled(directions, t.centroids(places, outputs), 1)
+		pull := 1.0
+		if n.Vectors != nil {
+			// Centres know nothing of how common a class is, on which a network of words relies.
+			pull = slices.Min(t.classShares) / slices.Max(t.classShares)
+		}
+		vec.AddScaled(directions, t.centroids(places, outputs), float32(pull))
 		n = n.WithDirections(directions)
 		if s.Scale, err = t.measureScale(ctx, n, spread(places, probes)); err != nil {
 			return nil, err

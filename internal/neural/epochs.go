@@ -23,9 +23,6 @@ type stage struct {
 
 func (t *training) epochsOf(s stage) int { return int(math.Ceil(s.share * float64(t.schedule.Epochs))) }
 
-// sharpness turns cosines into logits.
-const sharpness = 16
-
 // run returns the network after each stage.
 func (t *training) run(ctx context.Context, state *stateFile) (networks []*network.Network, err error) {
 	p := &t.progress
@@ -56,7 +53,7 @@ func (t *training) run(ctx context.Context, state *stateFile) (networks []*netwo
 
 func (t *training) newTrainer(n *network.Network) (*network.Trainer, error) {
 	s := &t.schedule
-	objective := network.Objective{Sharpness: sharpness}
+	objective := network.Objective{Sharpness: s.Sharpness}
 	if t.memory != nil {
 		objective.Contrast, objective.Memory = s.Contrast, t.memory
 	}

@@ -31,7 +31,7 @@ func (t *training) judge(trainer *network.Trainer) (stop bool, err error) {
 	var loss, mistakes float64
 	moves := crf.NewMoves(n.Scheme(), n.Moves())
 	for i, output := range outputs {
-		sampleLoss, right := grade(&t.samples[places[i]], output, moves)
+		sampleLoss, right := t.grade(&t.samples[places[i]], output, moves)
 		if loss += sampleLoss / float64(len(places)); !right {
 			mistakes++
 		}
@@ -53,10 +53,10 @@ func (t *training) judge(trainer *network.Trainer) (stop bool, err error) {
 	return p.Idle >= t.schedule.Patience, nil
 }
 
-func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (loss float64, right bool) {
+func (t *training) grade(sample *network.Sample, output network.Output, moves *crf.Moves) (loss float64, right bool) {
 	right = true
 	if sample.Class >= 0 {
-		loss, right = classLoss(output.Cosines, sample.Class), output.Cosines[sample.Class] == slices.Max(output.Cosines)
+		loss, right = t.classLoss(output.Cosines, sample.Class), output.Cosines[sample.Class] == slices.Max(output.Cosines)
 	}
 	if len(sample.Tags) > 0 {
 		if isBroken(output) {
@@ -69,10 +69,10 @@ func grade(sample *network.Sample, output network.Output, moves *crf.Moves) (los
 	return loss, right
 }
 
-func classLoss(cosines []float32, class int) float64 {
+func (t *training) classLoss(cosines []float32, class int) float64 {
 	var sum float64
 	for _, cosine := range cosines {
-		sum += math.Exp(sharpness * float64(cosine-cosines[class]))
+		sum += math.Exp(t.schedule.Sharpness * float64(cosine-cosines[class]))
 	}
 	return math.Log(sum)
 }

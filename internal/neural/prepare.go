@@ -74,7 +74,7 @@ func (t *training) openWords(ctx context.Context, spec *network.Spec) (pretraine
 		return nil, err
 	}
 	if t.collectWords(); len(r.vocabulary) == 0 {
-		return nil, errors.New("the examples have only symbols, which cleaning removes; set neural.words.clean=false")
+		return nil, errors.New("the examples have only punctuation, which cleaning removes; set neural.words.clean=false")
 	}
 	given, err := t.readVectors(ctx)
 	if err != nil {

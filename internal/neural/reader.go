@@ -68,8 +68,8 @@ func (r *reader) legibility(in *nlu.Input, pieces []subword.Piece) float32 {
 	var unknown int32
 	if r.tokenizer != nil {
 		unknown = r.tokenizer.Unknown()
-	} else if r.Clean || r.Segments {
-		// A new term is legible in its characters, and what was cleaned away is not.
+	} else if r.Segments {
+		// A new term is legible in its characters.
 		pieces = (&reader{vocabulary: r.vocabulary, extras: r.extras}).cutWords(in)
 	}
 	var words, known float32

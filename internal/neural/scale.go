@@ -21,6 +21,9 @@ const probes = 100
 // nonsenseEvidence is what the best class gets for a typical jumble of words.
 const nonsenseEvidence = 0.2
 
+// Without an encoder, at most weakShare of the learned texts get less than weakEvidence.
+const median, weakShare, weakEvidence = 0.5, 0.05, 0.4
+
 // measureScale compares learned samples with copies whose pieces are drawn from the whole vocabulary.
 // Word embeddings know only the domain, so there half of the pieces are unknown words.
 func (t *training) measureScale(ctx context.Context, n *network.Network, places []int) (scale, error) {
@@ -44,16 +47,20 @@ func (t *training) measureScale(ctx context.Context, n *network.Network, places 
 	if err != nil {
 		return scale{}, err
 	}
-	learned, nonsense := t.medianCosine(outputs[:len(places)], 0), t.medianCosine(outputs[len(places):], 0)
+	learned, nonsense := t.cosineAt(outputs[:len(places)], 0, median), t.cosineAt(outputs[len(places):], 0, median)
 	// A class such as "other" takes nonsense for its own, which says nothing of the rest.
-	nonsense = min(nonsense, (learned+t.medianCosine(outputs[len(places):], 1))/2)
+	nonsense = min(nonsense, (learned+t.cosineAt(outputs[len(places):], 1, median))/2)
+	if n.Encoder == nil {
+		// Where a few vague classes overlap, a jumble of the domain's words is as like one of them as many a real text is.
+		nonsense = min(nonsense, learned-(learned-t.cosineAt(outputs[:len(places)], 0, weakShare))*(1-nonsenseEvidence)/(1-weakEvidence))
+	}
 	// A network that hardly tells the two apart gives little evidence for anything.
 	span := max(learned-nonsense, 0.05) / (1 - nonsenseEvidence)
 	return scale{None: nonsense - nonsenseEvidence*span, Span: span}, nil
 }
 
-// medianCosine is that of the class at a rank, from 0 for the best, or of the last. nlu_fallback has no rank.
-func (t *training) medianCosine(outputs []network.Output, rank int) float32 {
+// cosineAt is a quantile of the cosines of the class at a rank, from 0 for the best, or of the last. nlu_fallback has no rank.
+func (t *training) cosineAt(outputs []network.Output, rank int, quantile float64) float32 {
 	ranked := make([]float32, len(outputs))
 	for i, output := range outputs {
 		cosines := slices.Clone(output.Cosines)
@@ -64,5 +71,5 @@ func (t *training) medianCosine(outputs []network.Output, rank int) float32 {
 		ranked[i] = cosines[max(len(cosines)-1-rank, 0)]
 	}
 	slices.Sort(ranked)
-	return ranked[len(ranked)/2]
+	return ranked[int(quantile*float64(len(ranked)))]
 }

@@ -39,6 +39,7 @@ type TrainingSettings struct {
 	Clip        float64 `yaml:"clip" json:"clip"`
 	Dropout     float64 `yaml:"dropout" json:"dropout"`
 	WordDropout float64 `yaml:"word_dropout" json:"word_dropout"`
+	Sharpness   float64 `yaml:"sharpness" json:"sharpness"`
 	Balance     float64 `yaml:"balance" json:"balance"`
 	Contrast    float64 `yaml:"contrast" json:"contrast"`
 	Review      float64 `yaml:"review" json:"review"`
@@ -92,6 +93,7 @@ func (s *Settings) Validate() error {
 		{"training.dropout", t.Dropout, 0, 0.9},
 		{"training.word_dropout", t.WordDropout, 0, 0.9},
 		{"training.start_search", float64(t.StartSearch), 0, 100_000},
+		{"training.sharpness", t.Sharpness, 1, 100},
 		{"training.balance", t.Balance, 0, 1},
 		{"training.contrast", t.Contrast, 0, 100},
 		{"training.review", t.Review, 0, 1},

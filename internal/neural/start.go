@@ -33,7 +33,7 @@ func (t *training) searchStart(ctx context.Context, n *network.Network) (*networ
 		}
 		directions := t.centroids(typical, outputs)
 		for i, output := range outputs[len(typical):] {
-			loss += classLoss(cosinesOf(output.Pooled, directions), t.samples[judged[i]].Class)
+			loss += t.classLoss(cosinesOf(output.Pooled, directions), t.samples[judged[i]].Class)
 		}
 		return loss, nil
 	})

@@ -100,6 +100,9 @@ func (t *training) readVectors(ctx context.Context) (*vectors.Table, error) {
 	if len(kept) == len(extras) {
 		return nil, fmt.Errorf("%s has no word of the examples; name vectors of their language, or set neural.vectors=word2vec", t.Vectors)
 	}
+	if known := len(kept) - len(extras); 20*known < len(r.vocabulary) {
+		t.lesson.Warn(nlu.Source{File: t.Vectors}.Problemf("the file has only %d of the examples' %d words; check that it is of their language", known, len(r.vocabulary)))
+	}
 	r.extras, t.summary.Extras = slices.Sorted(maps.Keys(extras)), len(extras)
 	for i, word := range table.Words {
 		key, _ := keyOf(word)

@@ -1,9 +1,13 @@
 package neural
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/checkpoint/subword"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
@@ -39,13 +43,15 @@ func (t *training) openDictionary() (err error) {
 		}
 	}
 	if t.Keywords.kind() == listSource && err == nil {
-		err = r.dictionary.AddList(t.Keywords.Source, t.lesson.Warn)
+		if err = r.dictionary.AddList(t.Keywords.Source, t.lesson.Warn); errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; neural.keywords.source is policy, frequency, tfidf, none or a file", err)
+		}
 	}
 	return err
 }
 
 // leastUses is how often a word of several tokens must occur to get a vector. A rarer one is read in its parts.
-const leastUses = 2
+const leastUses = 5
 
 // collectWords makes the reader's vocabulary: the tokens of the examples, and their common words.
 func (t *training) collectWords() {
@@ -65,7 +71,7 @@ func (t *training) collectWords() {
 	r.vocabulary = slices.Sorted(maps.Keys(uses))
 }
 
-// words leaves out, if the reader cleans, every symbol but the question mark.
+// words leaves out, if the reader cleans, all punctuation but the question mark.
 func (r *reader) words(in *nlu.Input) (words []segment.Word) {
 	if r.dictionary != nil {
 		words = r.dictionary.Cut(&in.Doc)
@@ -76,7 +82,7 @@ func (r *reader) words(in *nlu.Input) (words []segment.Word) {
 		}
 	}
 	return slices.DeleteFunc(words, func(w segment.Word) bool {
-		return r.Clean && w.To-w.From == 1 && in.Tokens[w.From].Kind == text.Symbol && in.Folded(w.From)[0] != '?'
+		return r.Clean && w.To-w.From == 1 && unicode.IsPunct(in.Folded(w.From)[0]) && in.Tokens[w.From].Kind == text.Symbol && in.Folded(w.From)[0] != '?'
 	})
 }
 

@@ -128,7 +128,7 @@ func (c *course) addValidation(opts Options) error {
 			c.add(&doc, example, nlu.Item{Class: number, Fold: nlu.Always}, func(nlu.Problem) {})
 		} else if example.Intent != "" && !warned[classOf(example)] {
 			warned[classOf(example)] = true
-			opts.Warn(example.Source.Problemf("the training data has no intent %q, so its validation examples are not used", example.Label()))
+			opts.Warn(example.Source.Problemf("the training data has no intent %q, so its validation examples are not calibrated on", example.Label()))
 		}
 	}
 	return nil

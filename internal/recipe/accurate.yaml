@@ -22,7 +22,7 @@ neural:
   cascade: true
 
   # Without an encoder: whether Chinese is read by words, the files or folders
-  # of terms that are words too, and whether symbols are left out.
+  # of terms that are words too, and whether punctuation is left out.
   words:
     segment: false
     dictionaries: ""
@@ -67,6 +67,8 @@ neural:
     dropout: 0.1
     # Without an encoder, the chance that a step takes a word for an unknown one.
     word_dropout: 0.1
+    # The factor from an intent's cosine to its logit. Lower it if many labels are wrong.
+    sharpness: 16
     # From 0, where every example weighs the same, to 1, where every intent does.
     balance: 0
     # The weight of the contrastive loss, which is used below 5,000 examples.

@@ -25,5 +25,6 @@ neural:
   training:
     fresh_rate: 0.003
     dropout: 0.5
+    sharpness: 8
     contrast: 0
     review: 1

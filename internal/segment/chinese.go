@@ -29,10 +29,7 @@ var chinese = sync.OnceValue(func() map[uint64]entry {
 		cost, _ := strconv.Atoi(first)
 		for word := range strings.FieldsSeq(words) {
 			doc.Reset(word)
-			// The cheapest come first, which settles words that fold alike.
-			if key := (Word{0, len(doc.Tokens)}).Key(&doc); entries[key].tokens == 0 {
-				entries[key] = entry{cost: uint8(cost), tokens: uint8(len(doc.Tokens))}
-			}
+			entries[Word{0, len(doc.Tokens)}.Key(&doc)] = entry{cost: uint8(cost), tokens: uint8(len(doc.Tokens))}
 		}
 	}
 	return entries

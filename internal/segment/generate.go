@@ -17,6 +17,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 const source, leastCount = "github.com/go-ego/gse@v0.80.3", 6
@@ -28,13 +30,17 @@ func main() {
 	check(err)
 	var module struct{ Dir string }
 	check(json.Unmarshal(reply, &module))
-	lines, err := os.ReadFile(filepath.Join(module.Dir, "data/dict/zh/s_1.txt"))
-	check(err)
 	counts, total := map[string]int{}, 0
-	for line := range strings.Lines(string(lines)) {
-		if fields := strings.Fields(line); len(fields) > 1 {
-			count, _ := strconv.Atoi(fields[1])
-			counts[fields[0]], total = count, total+count
+	// Some common words, such as 治疗, have their count only under their traditional form.
+	for _, name := range []string{"s_1.txt", "t_1.txt"} {
+		lines, err := os.ReadFile(filepath.Join(module.Dir, "data/dict/zh", name))
+		check(err)
+		for line := range strings.Lines(string(lines)) {
+			if fields := strings.Fields(text.Fold(line)); len(fields) > 1 {
+				count, _ := strconv.Atoi(fields[1])
+				more := max(count-counts[fields[0]], 0)
+				counts[fields[0]], total = counts[fields[0]]+more, total+more
+			}
 		}
 	}
 	byCost := map[int][]string{}

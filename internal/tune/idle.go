@@ -47,7 +47,9 @@ func (t traits) idle(key string, v values) bool {
 	switch key {
 	case "neural.parts.tagger":
 		return !t.entities
-	case "neural.parts.pooling", "neural.parts.layers", "neural.training.balance", "neural.training.contrast":
+	case "neural.keywords.use":
+		return v.is("neural.keywords.source", "none")
+	case "neural.parts.pooling", "neural.parts.layers", "neural.training.sharpness", "neural.training.balance", "neural.training.contrast":
 		return !t.intents
 	case "neural.parts.hidden", "neural.parts.activation", "neural.training.start_search":
 		return !t.intents || v.is("neural.parts.layers", "0")

@@ -64,14 +64,14 @@ var keywordUses = map[string]func(b *builder, states, actions *node) *node{
 		for _, name := range []string{"keywords.first", "keywords.second"} {
 			// No class is the strongest where there is no keyword, which leaves the zero vector.
 			strongest := positive(graph.Sub(strengths, graph.MulScalar(graph.ReduceAndKeep(strengths, graph.ReduceMax, -1), 0.9999)))
-			joined = append(joined, product(strongest, b.weight(name, zeros, categoryWidth, b.Classes)))
+			joined = append(joined, product(strongest, b.weight(name, gaussian, categoryWidth, b.Classes)))
 			strengths = graph.Mul(strengths, graph.OneMinus(strongest))
 		}
 		return graph.Concatenate(joined, -1)
 	},
 }
 
-const categoryWidth = 32
+const categoryWidth = 8
 
 // positive is 1 where x is above 0, and 0 elsewhere. It passes no gradient.
 func positive(x *node) *node { return graph.StopGradient(graph.Sign(graph.MaxScalar(x, 0))) }

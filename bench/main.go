@@ -67,7 +67,13 @@ var sections = []section{
 	crossValidation.section(),
 	{"vectors", (*bench).measureVectors, (*bench).printVectors},
 	search,
+	multiple.section(),
 	{"vector-mlp", (*bench).measureVectorMLP, (*bench).printVectorMLP},
+	{"keywords/folds", (*bench).measureKeywordFolds, (*bench).printKeywordFolds},
+	{"keywords/splits", (*bench).measureKeywordSplits, (*bench).printKeywordSplits},
+	{"keywords/planted", (*bench).measurePlanted, (*bench).printPlanted},
+	lstmEpoch.section(),
+	graphMemory.section(),
 }
 
 func main() {
@@ -126,11 +132,11 @@ func newBench(args []string) (*bench, error) {
 		rasa: environment{folder: "venv-rasa", requirements: "requirements-rasa.txt", base: "python3.10",
 			advice: "Rasa needs Python 3.10: put python3.10 on the path, name an interpreter that has Rasa with -rasa-python"},
 	}
-	b.sections.known = namesOf(sections, func(s section) string { return s.name })
+	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords")
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
-		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets)
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet})
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
-	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(namesOf(allJobs, func(j job) string { return j.system }))))...)
+	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(append(keywordSystemNames(), namesOf(allJobs, func(j job) string { return j.system })...))))...)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")
@@ -146,7 +152,7 @@ func newBench(args []string) (*bench, error) {
 	flags.Var(&b.sections, "sections", "only these `names`: "+strings.Join(b.sections.known, ", "))
 	flags.Var(&b.sets, "sets", "only these `names`: "+strings.Join(b.sets.known, ", "))
 	flags.Var(&b.only, "only", "measure only these `systems`: "+strings.Join(b.only.known, ", "))
-	flags.StringVar(&b.split, "split", testSplit, "the `split`, dev or test, on which to score question answering")
+	flags.StringVar(&b.split, "split", testSplit, "the `split`, dev or test, on which to score question answering and keywords")
 	flags.BoolVar(&b.mistakes, "mistakes", false, "with -split dev, list the questions that were answered about another name")
 	flags.BoolVar(&b.resume, "resume", false, "keep the saved figures, and measure the missing ones")
 	flags.BoolVar(&b.printOnly, "print", false, "print the saved figures, and measure nothing")
@@ -199,7 +205,11 @@ func (b *bench) prepareAll(ctx context.Context) error {
 // choice is a flag that picks some of the known names. Unset, it picks all.
 type choice struct{ known, picked []string }
 
-func (c *choice) has(name string) bool { return c.picked == nil || slices.Contains(c.picked, name) }
+// has takes "keywords" to pick "keywords/folds" too.
+func (c *choice) has(name string) bool {
+	whole, _, _ := strings.Cut(name, "/")
+	return c.picked == nil || slices.Contains(c.picked, name) || slices.Contains(c.picked, whole)
+}
 
 func (c *choice) String() string { return strings.Join(c.picked, ",") }
 

@@ -2,7 +2,7 @@
 
 import { card, element, percent } from "./elements.js";
 
-export function textCard(text, entities, words, wordsTitle, guess, lang) {
+export function textCard(text, entities, words, wordsTitle, lang, guess) {
   const key = (kind, name) => element("span", {}, element("i", { className: kind }), name);
   // A keyword may speak for another intent than the best guess.
   const other = (word) => (word.intent === guess ? "" : ` → ${word.intent}`);

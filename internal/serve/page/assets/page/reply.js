@@ -15,7 +15,7 @@ export function replyView(reply, previous, lang, choose) {
   const wordsTitle = reply.intent.name === "nlu_fallback" ? "Words for the best guess" : "Deciding words";
   const column = (...cards) => element("div", { className: "column" }, cards);
   return [
-    textCard(reply.text, reply.entities ?? [], words, wordsTitle, guess, lang),
+    textCard(reply.text, reply.entities ?? [], words, wordsTitle, lang, guess),
     column(reply.answer && answerCard(reply.answer, lang, choose), responseCard(reply, lang), reply.answer && queryCard(reply.answer)),
     column(intentsCard(reply, followUp), entitiesCard(reply)),
     element("details", {},

@@ -57,6 +57,8 @@ type (
 	Prediction = nlu.Prediction
 	// Intent is a Name with its Confidence, the estimated chance that it is right.
 	Intent = nlu.Intent
+	// Part is one of the Intents of a text with several requests: a Name and a Confidence, from Start to End.
+	Part = nlu.Part
 	// Epoch is one pass in a network's loss curve, which Info holds.
 	Epoch = nlu.Epoch
 	// Explanation holds the deciding Words, and the nearest training Examples if the model keeps them.

@@ -102,6 +102,9 @@ func (e *encoder) prediction(p *nlu.Prediction) {
 		e.intent(comma(i), intent)
 	}
 	e.raw("]")
+	if p.Intents != nil {
+		e.parts(p.Intents)
+	}
 	if p.Retrieval != nil {
 		e.raw(`,"response_selector":{"all_retrieval_intents":[`)
 		for i, name := range p.Retrieval.Intents {
@@ -130,6 +133,22 @@ func (e *encoder) intent(before string, intent nlu.Intent) {
 	e.text(`{"name":`, intent.Name)
 	e.confidence(intent.Confidence)
 	e.raw("}")
+}
+
+func (e *encoder) parts(parts []nlu.Part) {
+	e.raw(`,"intents":[`)
+	for i, part := range parts {
+		e.raw(comma(i))
+		e.text(`{"name":`, part.Name)
+		e.confidence(part.Confidence)
+		e.integer(`,"start":`, part.Start)
+		e.integer(`,"end":`, part.End)
+		if part.Response != nil {
+			e.value(`,"response":`, part.Response)
+		}
+		e.raw("}")
+	}
+	e.raw("]")
 }
 
 func (e *encoder) selection(name string, selection nlu.Selection) {

@@ -145,8 +145,7 @@ const classifierName, taggerName, phrasesName = "linear/intent", "linear/entitie
 
 func (l *Learner) Save(w *bundle.Writer) {
 	if l.classifier != nil {
-		l.classifier.rows.save(w, classifierName)
-		w.JSON(classifierName+".json", l.classifier)
+		l.SaveClassifier(w, classifierName)
 	}
 	if l.tagger != nil {
 		l.tagger.save(w, taggerName)
@@ -154,14 +153,26 @@ func (l *Learner) Save(w *bundle.Writer) {
 	}
 }
 
+// SaveClassifier writes the classifier alone, under a name.
+func (l *Learner) SaveClassifier(w *bundle.Writer, name string) {
+	l.classifier.rows.save(w, name)
+	w.JSON(name+".json", l.classifier)
+}
+
+// LoadClassifier reads what SaveClassifier wrote.
+func LoadClassifier(r *bundle.Reader, name string, classes int) *Learner {
+	c := &classifier{rows: loadRows(r, name)}
+	r.JSON(name+".json", c)
+	r.Require(uint(c.Handicap.Class) < uint(classes) && c.Parts.fits(classes), name)
+	c.columns = classes + c.Parts.Count
+	return &Learner{classifier: c}
+}
+
 // Load implements nlu.Method.
 func (s *Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 	l := &Learner{}
 	if classes > 0 {
-		l.classifier = &classifier{rows: loadRows(r, classifierName)}
-		r.JSON(classifierName+".json", l.classifier)
-		r.Require(uint(l.classifier.Handicap.Class) < uint(classes) && l.classifier.Parts.fits(classes), classifierName)
-		l.classifier.columns = classes + l.classifier.Parts.Count
+		l = LoadClassifier(r, classifierName, classes)
 	}
 	if types > 0 {
 		l.phrases = loadRows(r, phrasesName)

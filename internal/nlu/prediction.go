@@ -1,8 +1,13 @@
 package nlu
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+)
 
-// Prediction is what a text means. As JSON it is Rasa's parse reply, plus the explanation.
+// Prediction is what a text means. As JSON it is Rasa's parse reply, plus the intents and the explanation.
 type Prediction struct {
 	Text string `json:"text"`
 	// Intent is FallbackIntent when the model does not know, and has no name
@@ -12,7 +17,10 @@ type Prediction struct {
 	// Tokens holds the start and end of each token, in code points.
 	Tokens [][2]int `json:"text_tokens"`
 	// Ranking holds the likeliest intents, best first. On fallback they follow FallbackIntent.
-	Ranking     []Intent          `json:"intent_ranking"`
+	Ranking []Intent `json:"intent_ranking"`
+	// Intents holds every intent of the text, in its order, and none on fallback.
+	// It is nil unless the model was trained with intents=multiple.
+	Intents     []Part            `json:"intents,omitzero"`
 	Retrieval   *ResponseSelector `json:"response_selector,omitempty"`
 	Explanation *Explanation      `json:"explanation,omitempty"`
 }
@@ -28,6 +36,52 @@ func (p *Prediction) BestGuess() Intent {
 		}
 	}
 	return Intent{}
+}
+
+// Part is an intent with the span of the text that asks for it.
+type Part struct {
+	Name       string  `json:"name"`
+	Confidence float64 `json:"confidence"`
+	Start      int     `json:"start"`
+	End        int     `json:"end"`
+	// Response is the one chosen for this span, if the intent is a retrieval intent.
+	Response *Response `json:"response,omitempty"`
+}
+
+// IntentJoiner makes one label of several intents, as in Rasa.
+const IntentJoiner = "+"
+
+// IntentsOf returns the intents in a label such as a+b. A label such as c++ is one.
+func IntentsOf(label string) []string {
+	if names := strings.Split(label, IntentJoiner); !slices.Contains(names, "") {
+		return names
+	}
+	return []string{label}
+}
+
+// SetLabel makes one label of the intents in some labels, whatever their order and repeats.
+func SetLabel(labels ...string) string {
+	var names []string
+	for _, label := range labels {
+		names = append(names, IntentsOf(label)...)
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), IntentJoiner)
+}
+
+// Together is the SetLabel of the Intents, with the chance that all are right. For fewer than two it is Intent.
+func (p *Prediction) Together() Intent {
+	if len(p.Intents) < 2 {
+		return p.Intent
+	}
+	names, chance := make([]string, len(p.Intents)), 1.0
+	for i, part := range p.Intents {
+		// The intents of a label such as a+b share a span and a guess.
+		if names[i] = part.Name; i == 0 || part.Start != p.Intents[i-1].Start {
+			chance *= part.Confidence
+		}
+	}
+	return Intent{Name: SetLabel(names...), Confidence: math.Round(chance*1e4) / 1e4}
 }
 
 // Intent is a name with the estimated chance that it is right.

@@ -21,6 +21,7 @@ type Model struct {
 	entities *entityModel
 	intents  intentTable
 	seen     []uint64                    // the sorted keys of the training texts
+	splitter *splitter                   // nil unless Splits
 	kept     *keptExamples               // nil unless the recipe keeps them
 	keywords func(*nlu.Input) []nlu.Span // nil unless the learner names them
 }
@@ -41,6 +42,7 @@ type manifest struct {
 	Types     []string       `json:"entity_types"`
 	Learned   int            `json:"learned_types"` // the tagger's types come first
 	Templated bool           `json:"templated,omitempty"`
+	Splits    bool           `json:"splits,omitempty"`
 	// NormPooled is absent from format 1, and stays so if such a model is saved again.
 	NormPooled  bool                        `json:"norm_pooled,omitempty"`
 	Calibration calibration                 `json:"calibration"`
@@ -58,6 +60,8 @@ type Info struct {
 	Questions int `json:"questions"`
 	// Fallback tells whether unknown texts get nlu_fallback.
 	Fallback bool `json:"fallback"`
+	// MultipleIntents tells whether a prediction lists every intent of its text.
+	MultipleIntents bool `json:"multiple_intents,omitempty"`
 	// HeldOutAccuracy is the share of HeldOut examples whose intent was guessed
 	// right by a model that had not seen them.
 	HeldOutAccuracy float64 `json:"held_out_accuracy"`
@@ -71,6 +75,7 @@ func (m *Model) Info() Info {
 		Recipe: m.Recipe.Name, Language: m.Language, Examples: m.Examples,
 		Intents: append([]string{}, m.intents.names...), Entities: append([]string{}, m.Types...),
 		Fallback: m.Calibration.Fallback, HeldOutAccuracy: m.Calibration.Accuracy, HeldOut: m.Calibration.HeldOut,
+		MultipleIntents: m.Recipe.Intents == recipe.Multiple,
 	}
 	info.Intents = slices.DeleteFunc(info.Intents, func(name string) bool { return name == nlu.FallbackIntent })
 	slices.Sort(info.Entities)
@@ -103,6 +108,9 @@ func (m *Model) Save(path string, more func(*bundle.Writer)) error {
 		m.rules.Save(w)
 		m.entities.save(w)
 		bundle.PutArray(w, "seen", m.seen)
+		if m.Splits {
+			m.splitter.save(w, m)
+		}
 		if m.kept != nil {
 			w.JSON("examples.json", m.kept.examples)
 		}
@@ -127,6 +135,9 @@ func Load(path string, more func(*bundle.Reader)) (*Model, error) {
 		m.rules = entity.LoadRules(r)
 		m.entities = loadEntityModel(r, m.rules, m.Types)
 		m.seen = bundle.Array[uint64](r, "seen")
+		if m.Splits {
+			m.splitter = loadSplitter(r, m)
+		}
 		if m.Recipe.KeepExamples {
 			m.kept = &keptExamples{}
 			r.JSON("examples.json", &m.kept.examples)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/recipe"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
@@ -15,7 +16,7 @@ type Request struct {
 	// Intents, unless empty, are the only ones that may be predicted.
 	Intents []string
 	Explain bool
-	// Inspect, if set, sees how the text was read. It must keep none of it.
+	// Inspect, if set, sees how the text, or its main part, was read. It must keep none of it.
 	Inspect func(doc *text.Doc, reading *entity.Reading, learned []nlu.Span)
 }
 
@@ -25,8 +26,13 @@ type scratch struct {
 	reading          entity.Reading
 	evidence, pooled []float32
 	spans, matches   []nlu.Span
+	learned          []nlu.Span // spans as the tagger gave them, for Inspect
 	candidates       []candidate
 	taken            []bool
+	class            int // of the best guess, or -1
+	// bounds holds the tokens of each request, if the text has several, and parts their readings.
+	bounds []nlu.Span
+	parts  []*scratch
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -61,7 +67,7 @@ func (m *Model) ParseAll(texts []string, request Request) ([]nlu.Prediction, err
 			if unread = m.read(s, utterance); unread != nil {
 				break
 			}
-			group, inputs, bytes = append(group, s), append(inputs, &s.in), bytes+len(utterance)
+			group, inputs, bytes = append(group, s), s.appendInputs(inputs), bytes+len(utterance)
 			if !isHeavy || len(group) == groupTexts || bytes >= groupBytes {
 				break
 			}
@@ -88,14 +94,35 @@ func (m *Model) read(s *scratch, utterance string) error {
 		return err
 	}
 	s.in.Reset(utterance)
-	return m.rules.Match(&s.in, &s.reading)
+	s.bounds = s.bounds[:0]
+	if err := m.rules.Match(&s.in, &s.reading); err != nil || m.splitter == nil {
+		return err
+	}
+	return m.readParts(s)
 }
 
 func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
-	p := nlu.Prediction{Text: s.in.Text, Tokens: make([][2]int, len(s.in.Tokens)), Ranking: []nlu.Intent{}}
-	for i := range s.in.Tokens {
-		p.Tokens[i] = [2]int{int(s.in.Tokens[i].Start), int(s.in.Tokens[i].End)}
+	if m.Recipe.Intents == recipe.Multiple {
+		return m.predictParts(s, request)
 	}
+	p, err := m.predictOne(s, request)
+	if err == nil && request.Inspect != nil {
+		request.Inspect(&s.in.Doc, &s.reading, s.learned)
+	}
+	return p, err
+}
+
+func offsetsOf(tokens []text.Token) [][2]int {
+	offsets := make([][2]int, len(tokens))
+	for i := range tokens {
+		offsets[i] = [2]int{int(tokens[i].Start), int(tokens[i].End)}
+	}
+	return offsets
+}
+
+// predictOne takes the text as one request.
+func (m *Model) predictOne(s *scratch, request Request) (nlu.Prediction, error) {
+	p := nlu.Prediction{Text: s.in.Text, Tokens: offsetsOf(s.in.Tokens), Ranking: []nlu.Intent{}}
 	if m.Templated {
 		s.spans = m.learner.Tag(&s.in, -1, s.spans[:0])
 		s.matches = append(s.matches[:0], s.in.Matches...)
@@ -105,7 +132,7 @@ func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
 	if err != nil {
 		return nlu.Prediction{}, err
 	}
-	if request.Explain {
+	if s.class = class; request.Explain {
 		p.Explanation = m.explain(&s.in, class)
 	} else if m.keywords != nil {
 		p.Explanation = &nlu.Explanation{Words: m.keywordsOf(&s.in)}
@@ -119,7 +146,7 @@ func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
 		return nlu.Prediction{}, s.in.Failure
 	}
 	if request.Inspect != nil {
-		request.Inspect(&s.in.Doc, &s.reading, s.spans)
+		s.learned = append(s.learned[:0], s.spans...)
 	}
 	p.Entities = m.entities.merge(s, class)
 	return p, nil

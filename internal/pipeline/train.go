@@ -66,6 +66,11 @@ const documentTokens = 100
 // Train makes a model: it holds out, fits, and calibrates.
 func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Options) (*Model, error) {
 	opts = opts.complete()
+	if r.Intents == recipe.Multiple {
+		spellings := map[string]string{}
+		data = withOneSpelling(spellings, data)
+		opts.Valid = withOneSpelling(spellings, opts.Valid)
+	}
 	course, err := newCourse(data, opts)
 	if err != nil {
 		return nil, err
@@ -117,6 +122,14 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	m.setLearner(learner)
 	if m.entities, err = fitEntityModel(ctx, course, lesson, m.rules, m.Types); err != nil {
 		return nil, err
+	}
+	if r.Intents == recipe.Multiple {
+		if m.splitter, err = m.fitSplitter(ctx, course, lesson); err != nil {
+			return nil, err
+		}
+		if m.Splits = m.splitter != nil; !m.Splits {
+			opts.Warn(nlu.Problem{Message: "intents=multiple needs examples of two intents, each on its own, so no text will be split"})
+		}
 	}
 	if err := course.readError.Load(); err != nil {
 		return nil, *err

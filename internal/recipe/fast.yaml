@@ -7,6 +7,9 @@ learner: linear
 # short texts and off for whole documents.
 fallback: auto
 
+# single, or multiple to list every intent of a text that holds several requests.
+intents: single
+
 # Keep the training sentences in the model, so that explanations can show the nearest ones.
 keep_examples: false
 

@@ -35,6 +35,7 @@ type Recipe struct {
 	Description  string           `yaml:"description" json:"description"`
 	Learner      string           `yaml:"learner" json:"learner,omitempty"`
 	Fallback     Switch           `yaml:"fallback" json:"fallback"`
+	Intents      Intents          `yaml:"intents" json:"intents,omitzero"`
 	KeepExamples bool             `yaml:"keep_examples" json:"keep_examples"`
 	Augment      Switch           `yaml:"augment" json:"augment"`
 	Noise        augment.Settings `yaml:"noise" json:"noise"`
@@ -58,6 +59,25 @@ func (s *Switch) UnmarshalText(text []byte) error {
 		return errors.New("expected auto, on or off")
 	}
 	*s = value
+	return nil
+}
+
+// Intents is how many intents a text may have.
+type Intents string
+
+const (
+	Single   Intents = "single"
+	Multiple Intents = "multiple"
+)
+
+// IsZero leaves the default out of a model's manifest.
+func (i Intents) IsZero() bool { return i != Multiple }
+
+// UnmarshalText refuses any other word.
+func (i *Intents) UnmarshalText(text []byte) error {
+	if *i = Intents(strings.ToLower(string(text))); *i != Single && *i != Multiple {
+		return errors.New("expected single or multiple")
+	}
 	return nil
 }
 
@@ -135,6 +155,8 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 	case r.HasNetwork():
 	case r.Learner != "linear":
 		return nil, settingError{errors.New("learner must be linear, neural or both")}
+	case r.Neural.Vectors != usual.Vectors:
+		return nil, settingError{fmt.Errorf("the recipe %q takes no word vectors; use the recipe \"vector-mlp\"", r.Name)}
 	case r.Neural != usual:
 		return nil, settingError{fmt.Errorf("the recipe %q has no network, so an encoder or a neural setting would change nothing; use the recipe %q", r.Name, neuralDefault)}
 	default:

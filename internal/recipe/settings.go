@@ -115,6 +115,8 @@ func expected(value any) string {
 	switch value.(type) {
 	case Switch:
 		return "auto, on or off"
+	case Intents:
+		return "single or multiple"
 	case bool:
 		return "true or false"
 	case int:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/niyet-nlu/niyet"
@@ -38,13 +39,22 @@ func asWit(p *niyet.Prediction) object {
 			"start": e.Start, "end": e.End, "confidence": cmp.Or(e.Confidence, 1), "entities": []object{},
 		})
 	}
-	return object{"text": p.Text, "intents": []niyet.Intent{p.Intent}, "entities": entities}
+	intents := []niyet.Intent{p.Intent}
+	for _, part := range p.Intents {
+		if !slices.ContainsFunc(intents, func(i niyet.Intent) bool { return i.Name == part.Name }) {
+			intents = append(intents, niyet.Intent{Name: part.Name, Confidence: part.Confidence})
+		}
+	}
+	return object{"text": p.Text, "intents": intents, "entities": entities}
 }
 
 func asLUIS(p *niyet.Prediction) object {
 	intents := object{}
 	for _, intent := range p.Ranking {
 		intents[intent.Name] = object{"score": intent.Confidence}
+	}
+	for _, part := range p.Intents {
+		intents[part.Name] = object{"score": part.Confidence}
 	}
 	values, instances := map[string][]any{}, map[string][]object{}
 	for _, e := range p.Entities {

@@ -7,10 +7,13 @@ const shownIntents = 5;
 
 const guesses = (reply) => (reply.intent_ranking ?? []).filter((intent) => intent.name !== fallback);
 
+const hasParts = (reply) => reply.intents?.length > 1;
+
 // describeIntent is the verdict in one sentence.
 export function describeIntent(reply) {
   const named = (intent) => `${intent.name}, at ${percent(intent.confidence)}.`;
   if (reply.intent.name === null) return "";
+  if (hasParts(reply)) return `The intents are ${reply.intents.map((part) => part.name).join(", ")}.`;
   if (reply.intent.name !== fallback) return `The intent is ${named(reply.intent)}`;
   const [best] = guesses(reply);
   return "The model does not know." + (best ? ` Its best guess is ${named(best)}` : "");
@@ -28,8 +31,15 @@ export function intentsCard(reply, followUp) {
   const passedOver = chosen !== fallback && ranking[0]?.name !== chosen;
   return card("intents", "Intents",
     chosen === fallback && element("p", { id: "fallback" }, code(fallback), " ", describeIntent(reply)),
+    hasParts(reply) && [partsTable(reply), note("The ranking is that of the longest part.")],
     bars(shown, chosen),
     passedOver && note("The names in the question fit this intent, and not the likeliest one."));
+}
+
+function partsTable({ text, intents }) {
+  const characters = [...text]; // offsets count code points
+  return table(["Part", "Intent", "Confidence"], intents.map(({ name, confidence, start, end, response }) =>
+    [characters.slice(start, end).join(""), response?.intent_response_key ?? name, percent(confidence)]));
 }
 
 function bars(ranking, chosen) {

@@ -44,6 +44,8 @@ type (
 	Example = nlu.Example
 	// Entity is a span of a text from Start to End, with its Type and Value, and perhaps a Role and a Group.
 	Entity = nlu.Entity
+	// Keyword marks a Text, or a span from Start to End, that gives an example's intent away. It is never learned from.
+	Keyword = nlu.Keyword
 	// Lookup lists the Values of the entity type Name.
 	Lookup = nlu.Lookup
 	// Regex gives a Pattern, in the dialect of Python's re, for the entity type Name.

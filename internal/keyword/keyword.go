@@ -55,9 +55,10 @@ func surprise(share float64) float64 { return share * math.Log(share/1e-10) }
 // margin keeps a word that every class uses alike from being a keyword by chance.
 const margin = 1
 
-// Count weighs the words below size. It departs from the paper in three ways. W takes half of
-// the "KL", not its root, which would reward stop words. A word's counts are divided by the size of
-// each class, or common words would point to the largest. And γ, 8.5 for the paper's five classes, follows their number.
+// Count weighs the words below size. It departs from the paper in four ways. W takes half of the "KL",
+// not its root, which would reward stop words. A word's counts are divided by the size of each class, or common
+// words would point to the largest. One more text is spread over all classes, or a name that was
+// seen once would be a keyword. And γ, 8.5 for the paper's five classes, follows their number.
 func Count(texts []Text, size, classes int) Table {
 	lengths, all := make([]float64, classes), make([][]int32, len(texts))
 	for i, t := range texts {
@@ -88,12 +89,14 @@ func Count(texts []Text, size, classes int) Table {
 				best = class
 			}
 		}
+		doubt := 1 / (holders + 1)
 		for _, class := range present {
 			if class != best {
-				divergence += surprise(rates[class] / sum)
+				divergence += surprise((1-doubt)*rates[class]/sum + doubt/float64(classes))
 			}
 			rates[class] = 0
 		}
+		divergence += float64(classes-len(present)) * surprise(doubt/float64(classes))
 		rarity := math.Log(float64(max(len(texts), 1)) / (holders + 1))
 		if table[word] = (Word{Class: int32(best), Reward: float32(-rarity - margin), Rarity: float32(rarity)}); best >= 0 {
 			table[word].Reward = float32(gamma - divergence/2 - max(rarity, 0))

@@ -29,13 +29,13 @@ func corpus() (texts []Text) {
 func TestRewardsAreThoseOfTheEquations(t *testing.T) {
 	table := Count(corpus(), 5, 5)
 	// A neutral word's half "KL" is 8.57 for five classes, next to the paper's γ of 8.5.
-	if want := 8.566 - margin - math.Log(1300.0/51); table[pure].Class != 4 || math.Abs(float64(table[pure].Reward)-want) > 0.01 {
+	if want := 8.566 - margin - 2*surprise(0.2/51) - math.Log(1300.0/51); table[pure].Class != 4 || math.Abs(float64(table[pure].Reward)-want) > 0.01 {
 		t.Errorf("a word of one class gets %+v, want the reward %.3f", table[pure], want)
 	}
 	if table[filler].Reward > -0.5 {
 		t.Errorf("a word of every text points to the largest class: %+v", table[filler])
 	}
-	if table[rare].Class != 0 || table[rare].Reward > table[pure].Reward-3 {
+	if table[rare].Class != 0 || table[rare].Reward > table[pure].Reward-3 || table[rare].Reward > 0 {
 		t.Errorf("a word seen once gets %+v", table[rare])
 	}
 	if table[unseen].Class != -1 || table.Of(99) != table[0] || table[0].Reward >= 0 {

@@ -139,9 +139,22 @@ func (l *Learner) Keywords(in *nlu.Input) (keywords []nlu.Span) {
 			from, to := in.Cover(int(w.cut[at].Start), int(w.cut[at].End))
 			if cue := w.Cues[at]; taken > 0 && from < to && from >= w.ownFrom && from < w.ownTo {
 				// The policy may take a word whose reward is below zero.
-				keywords = append(keywords, nlu.Span{From: from, To: to, Label: int(cue.Class), Confidence: max(cue.Strength(), 0.1)})
+				keywords = appendKeyword(keywords, in, nlu.Span{From: from, To: to, Label: int(cue.Class), Confidence: max(cue.Strength(), 0.1)})
 			}
 		}
 	}
 	return keywords
+}
+
+// appendKeyword joins a lone Chinese character to a neighbour of its class: a rare word is read in such parts.
+func appendKeyword(keywords []nlu.Span, in *nlu.Input, next nlu.Span) []nlu.Span {
+	if len(keywords) > 0 {
+		last := &keywords[len(keywords)-1]
+		touch := last.To == next.From && in.Tokens[last.To-1].Kind == text.Ideograph && in.Tokens[next.From].Kind == text.Ideograph
+		if touch && last.Label == next.Label && min(last.To-last.From, next.To-next.From) == 1 {
+			last.To, last.Confidence = next.To, last.Confidence+next.Confidence
+			return keywords
+		}
+	}
+	return append(keywords, next)
 }

@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	Encoder     string           `yaml:"encoder" json:"encoder"`
 	Vectors     string           `yaml:"vectors" json:"vectors"`
+	VectorWidth int              `yaml:"vector_width" json:"vector_width"`
 	ExtraWords  int              `yaml:"extra_words" json:"extra_words"`
 	TunedLayers int              `yaml:"tuned_layers" json:"tuned_layers"`
 	Window      int              `yaml:"window" json:"window"`
@@ -79,6 +80,7 @@ func (s *Settings) Validate() error {
 		value, low, high float64
 	}{
 		{"tuned_layers", float64(s.TunedLayers), -1, 1000},
+		{"vector_width", float64(s.VectorWidth), 2, 1000},
 		{"extra_words", float64(s.ExtraWords), 0, 5_000_000},
 		{"window", float64(s.Window), 16, 512},
 		{"training.epochs", float64(t.Epochs), 0, 1000},

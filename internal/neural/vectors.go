@@ -36,7 +36,7 @@ func (t *training) wordVectors(ctx context.Context, given *vectors.Table, spec *
 		}
 	})
 	opts := vectors.TrainOptions{
-		Method: strings.ToLower(t.Vectors), Width: t.Parts.Width, MinCount: 1, Seed: t.lesson.Seed, Progress: t.lesson.Progress,
+		Method: strings.ToLower(t.Vectors), Width: t.VectorWidth, MinCount: 1, Seed: t.lesson.Seed, Progress: t.lesson.Progress,
 		Threads: 1, // so that a run repeats
 	}
 	if given != nil {
@@ -49,14 +49,16 @@ func (t *training) wordVectors(ctx context.Context, given *vectors.Table, spec *
 	if err != nil {
 		return nil, err
 	}
-	if spec.Vectors = (&network.Vectors{Width: table.Width}); t.TunedLayers != 0 {
+	// GoMLX multiplies the columns past the last whole vector of 16 one at a time, so zeros fill that up.
+	width := (table.Width + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	if spec.Vectors = (&network.Vectors{Width: width}); t.TunedLayers != 0 {
 		spec.Vectors.Tuned = 1 + len(r.vocabulary)
 	}
-	values := make([]float32, r.size()*table.Width)
+	values := make([]float32, r.size()*width)
 	var used, all [][]float32
 	for i, word := range table.Words {
 		if piece, _ := strconv.Atoi(word); piece > 0 {
-			row := values[piece*table.Width:][:table.Width]
+			row := values[piece*width:][:table.Width]
 			copy(row, table.Row(i))
 			if all = append(all, row); piece <= len(r.vocabulary) {
 				used = append(used, row)

@@ -9,6 +9,8 @@ neural:
   # In place of an encoder, a file of word vectors, or the method that trains them
   # on the examples: word2vec, cbow or glove.
   vectors: none
+  # The width of vectors that are trained.
+  vector_width: 64
   # How many of a file's first words the model keeps, beside those of the examples.
   extra_words: 50000
   # How many of the encoder's top layers are trained. 0 freezes it, or the vectors. -1 trains
@@ -35,7 +37,7 @@ neural:
   parts:
     # What reads the encoder's states: none, lstm, bilstm or cnn. Words can also take gcn.
     context: none
-    # The width of the context's states, and of word embeddings.
+    # The width of the context's states, and of word embeddings that start at random.
     width: 128
     # Whether the context's states are joined with its input, through a tanh layer.
     join: false

@@ -7,6 +7,7 @@ neural:
   encoder: none
   # Or a file of vectors.
   vectors: word2vec
+  vector_width: 60
   words:
     segment: true
     # Files or folders of the domain's terms, one a line, such as drugs.txt,diseases.txt.
@@ -19,7 +20,7 @@ neural:
     use: edges
   parts:
     context: gcn
-    width: 60
+    width: 64
     pooling: mean
     tagger: linear
   training:

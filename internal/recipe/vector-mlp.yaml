@@ -9,8 +9,6 @@ neural:
   # word2vec, cbow or glove trains them on the examples.
   vectors: word2vec
   parts:
-    # The width of vectors that are trained on the examples.
-    width: 64
     pooling: mean
     layers: 1
     hidden: 128

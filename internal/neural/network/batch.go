@@ -17,6 +17,8 @@ type batch struct {
 	sequences []*Sequence
 	size      size
 	inputs    []*tensors.Tensor
+	// lead holds the rows of each output of a recurrent network's first graph.
+	lead [][][]float32
 
 	// The rest is for training.
 	samples   []*Sample
@@ -25,22 +27,22 @@ type batch struct {
 }
 
 // newBatch also returns the size of the graph that takes it. One graph takes any
-// size, except along an axis that a part steps through: GoMLX cannot
+// size, except along an axis that training steps through: GoMLX cannot
 // differentiate a loop, so such an axis is unrolled, for a few rounded sizes.
 func (n *Network) newBatch(sequences []*Sequence, training bool) (x *batch, graphSize size) {
 	x = &batch{sequences: sequences, size: size{words: 1}}
 	for _, s := range sequences {
 		x.size = size{max(x.size.length, len(s.Pieces)), max(x.size.words, len(s.Words))}
 	}
-	if n.isRecurrent() {
-		x.size.length = rounded(x.size.length)
+	if n.isRecurrent() && training {
+		x.size.length = rounded(x.size.length, 4, 4)
 		graphSize.length = x.size.length
 	} else if spare := x.size.length % kernelRows; len(sequences) == 1 && spare > 1 && !training {
 		x.size.length += kernelRows - spare
 	}
 	switch {
 	case training && n.Types > 0:
-		x.size.words = rounded(x.size.words)
+		x.size.words = rounded(x.size.words, 8, 2)
 		graphSize.words = x.size.words
 	case x.size.words <= x.size.length:
 		// GoMLX keeps a plan for every combination of sizes that it meets, so words follow the length.
@@ -55,10 +57,11 @@ func (n *Network) newBatch(sequences []*Sequence, training bool) (x *batch, grap
 // takes those left over one by one, and two of them cost as much as padding does.
 const kernelRows = 6
 
-// rounded returns the next of 8, 12, 16, 24, 32, 48 and so on.
-func rounded(n int) int {
-	step := 1 << (bits.Len(uint(max(n, 8)-1)) - 2)
-	return (max(n, 8) + step - 1) / step * step
+// rounded returns the next of a few sizes: multiples of 4 from least on, at most so many for each doubling.
+func rounded(n, least, perDoubling int) int {
+	n = max(n, least)
+	step := max(4, 1<<bits.Len(uint(n-1))/(2*perDoubling))
+	return (n + step - 1) / step * step
 }
 
 // axis is a dimension of an input: one with a name, which follows the batch, or a fixed one.
@@ -151,7 +154,10 @@ func (b *builder) run(x *batch) []*tensors.Tensor {
 	for i, feed := range b.feeds {
 		arguments[i] = feed(x)
 	}
-	defer func() { free(x.inputs) }()
+	defer func() {
+		free(x.inputs)
+		x.inputs = nil
+	}()
 	return b.g.Run(arguments...)
 }
 

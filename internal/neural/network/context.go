@@ -10,9 +10,9 @@ import (
 // contexts turn states, [rows, length, width], into states that know their neighbours.
 var contexts = map[string]func(b *builder, states *node) *node{
 	"none": func(_ *builder, states *node) *node { return states },
-	"lstm": func(b *builder, states *node) *node { return b.lstm("forward.", states, false) },
+	"lstm": func(b *builder, states *node) *node { return b.lstm(0, states) },
 	"bilstm": func(b *builder, states *node) *node {
-		return graph.Concatenate([]*node{b.lstm("forward.", states, false), b.lstm("backward.", states, true)}, -1)
+		return graph.Concatenate([]*node{b.lstm(0, states), b.lstm(1, states)}, -1)
 	},
 	"cnn": (*builder).convolution,
 	GCN:   (*builder).overGraph,

@@ -12,29 +12,41 @@ import (
 // gateNames are in the order in which the gates lie along the last axis.
 var gateNames = []string{"input", "forget", "cell", "output"}
 
-// lstm is unrolled, and a step's time goes to starting its operations, not to arithmetic. So
-// all gates share one product and one sigmoid: tanh(x) is 2·sigmoid(2x) - 1.
-func (b *builder) lstm(name string, states *node, backward bool) *node {
-	width := b.Parts.Width
-	b.stored(name+"forget.bias", ones, width)
-	var inputs, recurrents []*node
+// directions names an LSTM's weights, going forward and going backward.
+var directions = []string{"forward.", "backward."}
+
+// gateWeights joins one weight of each gate. All gates then share one product and one sigmoid: tanh(x) is 2·sigmoid(2x) - 1.
+func (b *builder) gateWeights(direction int, suffix string, draw start, shape ...int) *node {
+	var all []*node
 	for _, gate := range gateNames {
-		input, recurrent := b.dense(name+gate, states, width), b.weight(name+gate+".recurrent", uniform, width, width)
-		switch gate {
-		case "input":
-			// Padding adds nothing to the cell, so going backward it is still empty at the last piece.
-			input = graph.Add(input, b.absent())
-		case "cell":
-			input, recurrent = graph.MulScalar(input, 2), graph.MulScalar(recurrent, 2)
+		w := b.weight(directions[direction]+gate+suffix, draw, shape...)
+		if gate == "cell" {
+			w = graph.MulScalar(w, 2)
 		}
-		inputs, recurrents = append(inputs, input), append(recurrents, recurrent)
+		all = append(all, w)
 	}
-	input, recurrent := graph.Concatenate(inputs, -1), graph.Concatenate(recurrents, 0)
-	r := unroll(graph.StopGradient(input), graph.StopGradient(recurrent), backward)
-	outputs := graph.Concatenate(r.outputs, 1)
+	return graph.Concatenate(all, 0)
+}
+
+// gateInputs is what each position brings to the gates, whatever came before it.
+func (b *builder) gateInputs(direction int, states *node) *node {
+	width := b.Parts.Width
+	b.stored(directions[direction]+"forget.bias", ones, width)
+	return nn.Dense(states, b.gateWeights(direction, ".weight", uniform, width, states.Shape().Dim(-1)),
+		b.gateWeights(direction, ".bias", zeros, width), compute.DenseLayoutOutputsInput)
+}
+
+// lstm is unrolled for training, where a step's time goes to starting its operations more than to arithmetic.
+func (b *builder) lstm(direction int, states *node) *node {
 	if b.variables == nil {
-		return outputs
+		return b.servedLSTM(direction)
 	}
+	input, recurrent := b.gateInputs(direction, states), b.gateWeights(direction, ".recurrent", uniform, b.Parts.Width, b.Parts.Width)
+	if direction > 0 {
+		input = graph.Add(input, b.absent()) // which shuts every gate until the last piece
+	}
+	r := unroll(graph.StopGradient(input), graph.StopGradient(recurrent), direction > 0)
+	outputs := graph.Concatenate(r.outputs, 1)
 	// This adds zero, and is the way by which the gradient of the outputs becomes that of the gates.
 	gates := graph.IdentityWithCustomGradient(graph.Add(input, product(r.earlier(r.outputs), recurrent)), func(_, v *node) *node {
 		return r.gradient(gateOf(v, 0))

@@ -136,14 +136,19 @@ type heads struct {
 	episode   *episode
 }
 
-func (b *builder) forward() (h heads) {
-	var states *node
+func (b *builder) embed() *node {
 	if b.Encoder != nil {
-		states = b.encode()
-	} else {
-		states = b.marked(b.wordVectors())
+		return b.encode()
 	}
-	states = b.inContext(states)
+	return b.marked(b.wordVectors())
+}
+
+func (b *builder) forward() (h heads) {
+	embed := b.embed
+	if b.isRecurrent() && b.variables == nil {
+		embed = b.ledStates
+	}
+	states := b.inContext(embed())
 	if b.Keywords != nil {
 		h = b.withKeywords(states)
 	} else if b.Classes > 0 {

@@ -156,7 +156,7 @@ func TestLSTMFollowsItsEquations(t *testing.T) {
 	parts := plainParts
 	parts.Context = "bilstm"
 	n, sample, width := randomNetwork(t, parts), unevenSamples()[1], parts.Width
-	got := evaluate(n, []*Sample{sample}, false, func(b *builder) *node {
+	got := evaluate(n, []*Sample{sample}, true, func(b *builder) *node {
 		return b.inContext(b.wordVectors())
 	})[0]
 	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
@@ -185,6 +185,20 @@ func TestLSTMFollowsItsEquations(t *testing.T) {
 	}
 }
 
+func TestANetworkIsServedAsItWasTrained(t *testing.T) {
+	eachChoiceOfParts(t, func(t *testing.T, parts Parts) {
+		parts.Width = 7
+		n, samples := randomNetwork(t, parts), unevenSamples()
+		cosines := evaluate(n, samples, true, func(b *builder) *node { return b.forward().cosines })
+		emissions := evaluate(n, samples, true, func(b *builder) *node { return b.forward().emissions })
+		for i, sample := range samples {
+			if served := outputOf(t, n, sample); !(max(largestGap(cosines[i], served.Cosines), largestGap(emissions[i], served.Emissions)) < 1e-4) {
+				t.Errorf("sample %d is served as %v, and was trained as %v", i, served.Cosines, cosines[i])
+			}
+		}
+	})
+}
+
 func TestAMissingWeightIsAnErrorAndNoPanic(t *testing.T) {
 	n := randomNetwork(t, plainParts)
 	delete(n.weights, "tags.bias")
@@ -195,7 +209,7 @@ func TestAMissingWeightIsAnErrorAndNoPanic(t *testing.T) {
 
 func TestRoundedSizes(t *testing.T) {
 	for n, want := range map[int]int{1: 8, 8: 8, 9: 12, 13: 16, 16: 16, 17: 24, 25: 32, 33: 48, 128: 128, 129: 192} {
-		if got := rounded(n); got != want {
+		if got := rounded(n, 8, 2); got != want {
 			t.Errorf("rounded(%d) = %d, want %d", n, got, want)
 		}
 	}

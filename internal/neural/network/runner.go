@@ -109,12 +109,22 @@ func (r *Runner) runAll(sequences []*Sequence) (outputs []Output, err error) {
 	return outputs, nil
 }
 
+// leading is the size under which the first of two graphs is kept. It leaves both axes open, as that of the second does.
+var leading = size{-1, -1}
+
 func (r *Runner) runBatch(sequences []*Sequence, chosen []int, outputs []Output) {
 	rows := make([]*Sequence, len(chosen))
 	for row, i := range chosen {
 		rows[row] = sequences[i]
 	}
 	x, size := r.newBatch(rows, false)
+	if r.isRecurrent() {
+		lead := r.of(r.Network, leading, (*builder).lead).run(x)
+		for _, output := range lead {
+			x.lead = append(x.lead, rowsOf(output))
+		}
+		free(lead)
+	}
 	results := r.of(r.Network, size, func(b *builder) []*node {
 		h := b.forward()
 		return slices.DeleteFunc([]*node{h.pooled, h.cosines, h.keywords, h.emissions}, func(n *node) bool { return n == nil })

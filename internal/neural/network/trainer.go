@@ -81,6 +81,12 @@ func (t *Trainer) Close() {
 // Learn adds the samples' gradient to that of the next Step, and returns the loss of each on its labels.
 func (t *Trainer) Learn(samples []*Sample, random *rand.Rand) (losses []float32, err error) {
 	defer caught(&err)
+	given := len(samples)
+	// GoMLX multiplies small matrices four rows at a time, and takes ten times as long for each that is left over.
+	for t.network.isRecurrent() && len(samples)%4 != 0 {
+		idle := *samples[0]
+		idle.Weight, samples = 0, append(slices.Clip(samples), &idle)
+	}
 	sequences := make([]*Sequence, len(samples))
 	for i := range samples {
 		sequences[i] = &samples[i].Sequence
@@ -95,11 +101,11 @@ func (t *Trainer) Learn(samples []*Sample, random *rand.Rand) (losses []float32,
 	}
 	t.gradients = gradients
 	if memory := t.training.Memory; memory != nil {
-		for i, pooled := range rowsOf(rest[1]) {
+		for i, pooled := range rowsOf(rest[1])[:given] {
 			memory.Note(samples[i], pooled)
 		}
 	}
-	return tensors.MustCopyFlatData[float32](rest[0]), nil
+	return tensors.MustCopyFlatData[float32](rest[0])[:given], nil
 }
 
 func (t *Trainer) variables() map[string]*tensors.Tensor {

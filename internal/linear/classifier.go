@@ -58,7 +58,7 @@ func (c *classifier) sum(s *classifierScratch, in *nlu.Input, terms []term) (sum
 			}
 		}
 	}
-	padded := (c.columns + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	padded := vec.Padded(c.columns)
 	s.sums = slices.Grow(s.sums[:0], padded)[:padded]
 	vec.Combine(s.sums, c.rows.pool[1:], s.dense)
 	for _, e := range s.sparse {

@@ -50,7 +50,7 @@ func (t *training) wordVectors(ctx context.Context, given *vectors.Table, spec *
 		return nil, err
 	}
 	// GoMLX multiplies the columns past the last whole vector of 16 one at a time, so zeros fill that up.
-	width := (table.Width + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	width := vec.Padded(table.Width)
 	if spec.Vectors = (&network.Vectors{Width: width}); t.TunedLayers != 0 {
 		spec.Vectors.Tuned = 1 + len(r.vocabulary)
 	}

@@ -107,3 +107,10 @@ func Cross(products *[Lanes]Row, a, b []Row) {
 		}
 	}
 }
+
+// Sigmoid sets dst to the logistic function of src, to five digits. Their length is a multiple of Lanes.
+func Sigmoid(dst, src []float32) {
+	for i, x := range src {
+		dst[i] = 1 / (1 + Exp(-x))
+	}
+}

@@ -171,3 +171,19 @@ func totalByLane(x simd.Float32s) (sum float32) {
 	}
 	return sum
 }
+
+// Sigmoid sets dst to the logistic function of src, to five digits. Their length is a multiple of Lanes.
+func Sigmoid(dst, src []float32) {
+	one, half := simd.BroadcastFloat32s(1), simd.BroadcastFloat32s(0.5)
+	scale, least := simd.BroadcastFloat32s(-1.0/32), simd.BroadcastFloat32s(-0.5)
+	third, fourth, fifth := simd.BroadcastFloat32s(1.0/6), simd.BroadcastFloat32s(1.0/24), simd.BroadcastFloat32s(1.0/120)
+	for i := 0; i < len(src); i += one.Len() {
+		// e^-x is the 32nd power of a short Taylor series. Past ±16, the result changes no more.
+		x := simd.LoadFloat32s(src[i:]).Mul(scale).Min(half).Max(least)
+		e := x.MulAdd(fifth, fourth).MulAdd(x, third).MulAdd(x, half).MulAdd(x, one).MulAdd(x, one)
+		for power := 1; power < 32; power *= 2 {
+			e = e.Mul(e)
+		}
+		one.Div(one.Add(e)).Store(dst[i:])
+	}
+}

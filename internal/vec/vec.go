@@ -7,6 +7,9 @@ import "unsafe"
 // Lanes is the width of a Row: one cache line.
 const Lanes = 16
 
+// Padded rounds a length up to a multiple of Lanes.
+func Padded(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
+
 // Row holds one feature's weights for Lanes classes.
 type Row [Lanes]float32
 

@@ -120,3 +120,17 @@ func TestExp(t *testing.T) {
 		}
 	}
 }
+
+func TestSigmoid(t *testing.T) {
+	values, got := make([]float32, 100*Lanes), make([]float32, 100*Lanes)
+	for i := range values {
+		values[i] = float32(i-len(values)/2) / 25
+	}
+	values[0], values[1] = -1e30, 1e30
+	Sigmoid(got, values)
+	for i, x := range values {
+		if want := 1 / (1 + math.Exp(-float64(x))); !(math.Abs(float64(got[i])-want) < 1e-5) {
+			t.Errorf("at %v: got %v, want %v", x, got[i], want)
+		}
+	}
+}

@@ -7,7 +7,7 @@ import (
 )
 
 // A recurrent network is served by two graphs, with a loop in Go between them. Starting a step's fifteen
-// operations takes ten times as long as its arithmetic, and unrolled steps would need a graph for each length.
+// operations takes several times as long as its arithmetic, and unrolled steps would need a graph for each length.
 
 // lead is the outputs of the first graph: the states before the context, and the gates' inputs in each direction.
 func (b *builder) lead() []*node {
@@ -29,7 +29,7 @@ func (b *builder) servedLSTM(direction int) *node {
 	width := b.Parts.Width
 	all := len(gateNames) * width
 	// onward has a row for each feature of the last output, of what it adds to every gate.
-	stride := (all + vec.Lanes - 1) / vec.Lanes * vec.Lanes
+	stride := vec.Padded(all)
 	onward := make([]float32, width*stride)
 	for g, gate := range gateNames {
 		for at, value := range b.stored(directions[direction]+gate+".recurrent", uniform, width, width).values {
@@ -40,23 +40,24 @@ func (b *builder) servedLSTM(direction int) *node {
 		}
 	}
 	return byRow(b, []axis{rows, length, fixed(width)}, func(x *batch, i int, row []float32) {
-		gates, cell, last := make([]float32, stride), make([]float32, width), make([]vec.Entry, width)
+		gates, last := make([]float32, stride), make([]vec.Entry, width)
+		doubled, squashed := make([]float32, vec.Padded(width)), make([]float32, vec.Padded(width)) // twice the cell, and its sigmoid
 		steps := slices.All(x.sequences[i].Pieces)
 		if direction > 0 {
 			steps = slices.Backward(x.sequences[i].Pieces)
 		}
 		for t := range steps {
 			vec.Combine(gates, onward, last)
-			for at, input := range x.lead[1+direction][i][t*all:][:all] {
-				gates[at] = sigmoid(gates[at] + input)
-			}
+			vec.AddScaled(gates, x.lead[1+direction][i][t*all:][:all], 1)
+			vec.Sigmoid(gates, gates)
 			for j := range width {
-				cell[j] = gates[width+j]*cell[j] + gates[j]*(2*gates[2*width+j]-1)
-				row[t*width+j] = gates[3*width+j] * (2*sigmoid(2*cell[j]) - 1)
+				doubled[j] = gates[width+j]*doubled[j] + gates[j]*(4*gates[2*width+j]-2)
+			}
+			vec.Sigmoid(squashed, doubled)
+			for j := range width {
+				row[t*width+j] = gates[3*width+j] * (2*squashed[j] - 1)
 				last[j] = vec.Entry{Index: uint32(j * stride), Value: row[t*width+j]}
 			}
 		}
 	})
 }
-
-func sigmoid(x float32) float32 { return 1 / (1 + vec.Exp(-x)) }

@@ -151,7 +151,7 @@ func (s *Settings) frozenLayers(encoder *checkpoint.Config, samples int) int {
 	return max(encoder.Layers-s.TunedLayers, 0)
 }
 
-// vectorRate is the step size of word vectors, most of which a step does not see.
+// vectorRate is the step size of word vectors, most of which a step does not see. More examples take more steps, and smaller ones.
 const vectorRate = 0.02
 
 // settled fills in what is left to the data and the encoder.
@@ -168,7 +168,7 @@ func (t TrainingSettings) settled(spec *network.Spec, samples int) TrainingSetti
 		t.Rate = cmp.Or(t.Rate, rate*min(1, math.Sqrt(float64(samples)/150)))
 	}
 	if spec.Vectors != nil {
-		t.Rate = cmp.Or(t.Rate, vectorRate)
+		t.Rate = cmp.Or(t.Rate, vectorRate*min(1, math.Sqrt(2000/float64(samples))))
 	}
 	if samples >= manySamples {
 		t.Contrast = 0

@@ -10,8 +10,8 @@ import (
 
 const (
 	mostWords = 10
-	// A word decides if it has at least this share of the strongest word's weight.
-	decidingShare = 0.25
+	// A word decides if it has at least this share of the strongest word's weight. Keywords are picked already, and need less.
+	decidingShare, keywordShare = 0.25, 0.05
 )
 
 func (m *Model) explain(in *nlu.Input, class int) *nlu.Explanation {
@@ -54,13 +54,15 @@ func decidingWords(doc *text.Doc, weights []float32, intent string) []nlu.Word {
 // keywordsOf may give each word another intent, and not the text's.
 func (m *Model) keywordsOf(in *nlu.Input) []nlu.Word {
 	keywords := slices.DeleteFunc(m.keywords(in), func(k nlu.Span) bool { return m.Classes[k.Label].Intent == nlu.FallbackIntent })
-	var total float32
+	var total, strongest float32
 	for _, keyword := range keywords {
-		total += keyword.Confidence
+		total, strongest = total+keyword.Confidence, max(strongest, keyword.Confidence)
 	}
 	words := []nlu.Word{}
 	for _, keyword := range keywords {
-		words = append(words, wordOf(&in.Doc, keyword.From, keyword.To, m.Classes[keyword.Label].Intent, keyword.Confidence/total))
+		if keyword.Confidence >= keywordShare*strongest {
+			words = append(words, wordOf(&in.Doc, keyword.From, keyword.To, m.Classes[keyword.Label].Intent, keyword.Confidence/total))
+		}
 	}
 	return strongestWords(words)
 }

@@ -20,12 +20,11 @@ neural:
     use: edges
   parts:
     context: gcn
-    width: 64
     pooling: mean
     tagger: linear
   training:
     fresh_rate: 0.003
     dropout: 0.5
-    sharpness: 8
+    sharpness: 12
     contrast: 0
     review: 1

@@ -24,7 +24,8 @@ neural:
     pooling: mean
     tagger: linear
   training:
-    fresh_rate: 0.003
+    patience: 2
+    fresh_rate: 0.005
     dropout: 0.5
     sharpness: 8
     contrast: 0

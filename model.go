@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/bundle"
@@ -135,10 +136,17 @@ func OnlyIntents(names ...string) ParseOption {
 	return ParseOption{request: pipeline.Request{Intents: names}}
 }
 
+// At sets the time that "tomorrow" and "last May" count from, in place of the clock's. Its zone is used unless In names one.
+func At(now time.Time) ParseOption { return ParseOption{request: pipeline.Request{Now: now}} }
+
+// In sets the zone of a text's dates and times.
+func In(zone *time.Location) ParseOption { return ParseOption{request: pipeline.Request{Zone: zone}} }
+
 func joined(opts []ParseOption) (all ParseOption) {
 	for _, option := range opts {
 		all.request.Explain = all.request.Explain || option.request.Explain
 		all.request.Intents = append(all.request.Intents, option.request.Intents...)
+		all.request.Now, all.request.Zone = cmp.Or(option.request.Now, all.request.Now), cmp.Or(option.request.Zone, all.request.Zone)
 		all.previous = cmp.Or(option.previous, all.previous)
 	}
 	return all

@@ -44,6 +44,10 @@ type (
 	Example = nlu.Example
 	// Entity is a span of a text from Start to End, with its Type and Value, and perhaps a Role and a Group.
 	Entity = nlu.Entity
+	// Value is the Normal form of an entity that is a number, an ordinal, an age, money, a duration or a time: a Point, or an interval of two.
+	Value = nlu.Value
+	// Point is a Time with its Grain, or a Number with its Grain or Unit.
+	Point = nlu.Point
 	// Keyword marks a Text, or a span from Start to End, that gives an example's intent away. It is never learned from.
 	Keyword = nlu.Keyword
 	// Lookup lists the Values of the entity type Name.

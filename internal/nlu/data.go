@@ -106,6 +106,10 @@ type Entity struct {
 	GroupConfidence float64  `json:"confidence_group,omitzero"`
 	Extractor       string   `json:"extractor,omitempty"`
 	Processors      []string `json:"processors,omitempty"`
+	// Normal is set for a built-in value, and for a learned or regex entity that is one. Value is then
+	// its Plain form, and Text the span as written.
+	Normal *Value `json:"additional_info,omitempty"`
+	Text   string `json:"text,omitempty"`
 }
 
 // Lookup lists the values of an entity type.

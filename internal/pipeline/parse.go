@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 	"sync"
+	"time"
 	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/entity"
@@ -16,6 +17,10 @@ type Request struct {
 	// Intents, unless empty, are the only ones that may be predicted.
 	Intents []string
 	Explain bool
+	// Now is the time that "tomorrow" counts from, and Zone where the text was written.
+	// They default to the clock, and to the zone of Now.
+	Now  time.Time
+	Zone *time.Location
 	// Inspect, if set, sees how the text, or its main part, was read. It must keep none of it.
 	Inspect func(doc *text.Doc, reading *entity.Reading, learned []nlu.Span)
 }

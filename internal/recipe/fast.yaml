@@ -10,6 +10,10 @@ fallback: auto
 # single, or multiple to list every intent of a text that holds several requests.
 intents: single
 
+# Built-in values to find and normalise: none, all, or some of number, ordinal,
+# age, money, duration and time, with commas between.
+values: none
+
 # Keep the training sentences in the model, so that explanations can show the nearest ones.
 keep_examples: false
 

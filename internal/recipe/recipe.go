@@ -36,6 +36,7 @@ type Recipe struct {
 	Learner      string           `yaml:"learner" json:"learner,omitempty"`
 	Fallback     Switch           `yaml:"fallback" json:"fallback"`
 	Intents      Intents          `yaml:"intents" json:"intents,omitzero"`
+	ValueKinds   nlu.Kind         `yaml:"values" json:"values,omitzero"`
 	KeepExamples bool             `yaml:"keep_examples" json:"keep_examples"`
 	Augment      Switch           `yaml:"augment" json:"augment"`
 	Noise        augment.Settings `yaml:"noise" json:"noise"`

@@ -117,6 +117,8 @@ func expected(value any) string {
 		return "auto, on or off"
 	case Intents:
 		return "single or multiple"
+	case nlu.Kind:
+		return nlu.KindsUsage
 	case bool:
 		return "true or false"
 	case int:

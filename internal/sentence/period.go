@@ -38,7 +38,7 @@ func shortened(before, after string, turkish bool) bool {
 		return true
 	case letters <= 3 && strings.Trim(word, "0123456789") == "", letters > 1 && strings.Trim(word, "IVX") == "":
 		// A Turkish sentence ends in its verb, and hardly ever in a number.
-		return turkish || unicode.IsLower(first(after)) || among(counted, next)
+		return turkish || word == before || unicode.IsLower(first(after)) || among(counted, next)
 	case letters == 1 && unicode.IsUpper(first(word)), among(abbreviations, word), dotted(word):
 		initial := strings.HasPrefix(after[len(next):], ".")
 		return initial || !unicode.IsUpper(first(after)) || !among(openers, next)

@@ -94,6 +94,18 @@ func TestTheSourceOfKeywordsIsASetting(t *testing.T) {
 	}
 }
 
+func TestARareListedKeywordIsFoundAndAnUnusedListIsReported(t *testing.T) {
+	data := planted(t, map[string]string{"lost": " lost ", "limit": " limit "}, strings.Fields("a b c d e f g h i j k l m n o p q r s t u v w")...)
+	data.Examples = append(data.Examples, niyet.Example{Text: "went missing", Intent: "lost"}, niyet.Example{Text: "x y", Intent: "limit"})
+	for terms, found := range map[string]bool{"x y": true, "lost,limit": false} {
+		opts, warned := small("keyword-gcn", "neural.training.epochs=1", "neural.training.batch=64", "neural.keywords.source="+termFile(t, terms)), false
+		opts.Warn = func(p niyet.Problem) { warned = warned || strings.Contains(p.Message, "no example has any") }
+		if words := parse(t, trainWith(t, data, opts), "a x y").Explanation.Words; len(words) == 1 != found || warned == found {
+			t.Errorf("the list %q gives %v; warned: %v", terms, words, warned)
+		}
+	}
+}
+
 func TestANewTermIsKnownByItsDictionary(t *testing.T) {
 	drugs, foods := strings.Fields("甲乙丙 丁戊己 庚辛壬 子丑寅 卯辰巳 午未申 春夏秋"), strings.Fields("东南西 北中发 梅兰竹 松柏杨 江河湖 金木水 冬雪霜")
 	data := &niyet.Dataset{}
@@ -109,6 +121,7 @@ func TestANewTermIsKnownByItsDictionary(t *testing.T) {
 func TestKeywordSettingsThatCannotWorkAreRefused(t *testing.T) {
 	for want, opts := range map[string]niyet.TrainOptions{
 		"set neural.encoder=none":        {Recipe: "rcnn", Set: []string{"neural.keywords.source=policy"}},
+		`the recipe "keyword-weight"`:    {Set: []string{"neural.words.dictionaries=terms.txt"}},
 		"one of: edges, vector, weight":  small("keyword-weight", "neural.keywords.use=more"),
 		"policy, frequency, tfidf, none": small("keyword-weight", "neural.keywords.source=tf-idf"),
 		"cannot read absent.txt":         small("keyword-gcn", "neural.words.dictionaries=absent.txt"),
@@ -118,4 +131,8 @@ func TestKeywordSettingsThatCannotWorkAreRefused(t *testing.T) {
 	}
 	_, err := niyet.Train(t.Context(), items(t, "intent: 1 | ! | !!", "intent: 2 | . | ..."), small("keyword-gcn"))
 	wantError(t, err, "only punctuation")
+	_, err = niyet.Train(t.Context(), clinic(t), small("keyword-gcn", "neural.words.dictionaries="+termFile(t, "\xb0\xa1")))
+	if wantError(t, err, "terms.txt:1", "save the file as UTF-8"); strings.Contains(err.Error(), "--encoding") {
+		t.Errorf("%v, but that flag is the data's", err)
+	}
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -149,4 +152,31 @@ func readWeibo(path string) ([]nlu.Example, error) {
 		return nil, err
 	}
 	return readExamples(plain)
+}
+
+// readCluener reads lines such as {"text": "…", "label": {"type": {"mention": [[start, last]]}}}.
+func readCluener(path string) (examples []nlu.Example, err error) {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	for decoder := json.NewDecoder(file); decoder.More(); {
+		var line struct {
+			Text  string
+			Label map[string]map[string][][2]int
+		}
+		if err := decoder.Decode(&line); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		example := nlu.Example{Text: line.Text}
+		for name, mentions := range line.Label {
+			for _, span := range slices.Concat(slices.Collect(maps.Values(mentions))...) {
+				example.Entities = append(example.Entities, nlu.Entity{Type: name, Start: span[0], End: span[1] + 1})
+			}
+		}
+		slices.SortFunc(example.Entities, func(a, b nlu.Entity) int { return cmp.Or(a.Start-b.Start, cmp.Compare(a.Type, b.Type)) })
+		examples = append(examples, example)
+	}
+	return examples, nil
 }

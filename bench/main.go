@@ -68,6 +68,7 @@ var sections = []section{
 	{"vectors", (*bench).measureVectors, (*bench).printVectors},
 	search,
 	multiple.section(),
+	{"notices", (*bench).measureNotices, (*bench).printNotices},
 	{"vector-mlp", (*bench).measureVectorMLP, (*bench).printVectorMLP},
 	{"keywords/folds", (*bench).measureKeywordFolds, (*bench).printKeywordFolds},
 	{"keywords/splits", (*bench).measureKeywordSplits, (*bench).printKeywordSplits},
@@ -134,9 +135,9 @@ func newBench(args []string) (*bench, error) {
 	}
 	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords")
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
-		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet})
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, noticeTaskNames()[1:3])
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
-	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(append(keywordSystemNames(), namesOf(allJobs, func(j job) string { return j.system })...))))...)
+	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(slices.Concat(keywordSystemNames(), noticeSystemNames(), namesOf(allJobs, func(j job) string { return j.system })))))...)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")

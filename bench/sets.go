@@ -58,6 +58,9 @@ var sets = []set{
 	{name: "wnut17", entities: true, extra: true,
 		read: files("wnut17", "wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated")},
 
+	{name: covidSet, unspaced: true, read: filesOf(with(corpus.Options{Format: "jsonl"}), covidSet, "train.txt", "valid.txt", "test.txt")},
+	// CLUENER's test split has no labels.
+	{name: "cluener", unspaced: true, read: filesOf(readCluener, "cluener", "train.json", "", "dev.json")},
 	{name: "planted-en", read: plantedEnglish.read},
 	{name: "planted-zh", unspaced: true, read: plantedChinese.read},
 }

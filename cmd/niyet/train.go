@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -167,8 +169,13 @@ func (t *trainer) print(model *trained) {
 		rows.Add("Cascade", terminal.Percent(model.EncoderShare)+" of held-out texts reach the encoder")
 	}
 	rows.Add("Language", model.Language)
-	rows.Add("Examples", fmt.Sprint(model.Examples))
-	rows.Add("Intents", counted(model.Intents))
+	if model.Topics == nil {
+		rows.Add("Examples", fmt.Sprint(model.Examples))
+		rows.Add("Intents", counted(model.Intents))
+	} else {
+		rows.Add("Sentences", fmt.Sprint(model.Examples))
+		addTopics(&rows, model.Topics)
+	}
 	rows.Add("Entity types", counted(model.Entities))
 	if model.Questions > 0 {
 		rows.Add("Queries", fmt.Sprint(model.Questions))
@@ -188,6 +195,16 @@ func (t *trainer) print(model *trained) {
 	rows.Add("Time", fmt.Sprintf("%.2f s", model.Seconds))
 	rows.Add("Model", model.Model+" ("+terminal.Size(model.Bytes)+")")
 	rows.Print(t.out)
+}
+
+func addTopics(rows *terminal.Table, topics map[string]string) {
+	types := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(topics)) {
+		types[topics[name]] = append(types[topics[name]], name)
+	}
+	for _, topic := range slices.Sorted(maps.Keys(types)) {
+		rows.Add("Topic "+topic, strings.Join(types[topic], ", "))
+	}
 }
 
 func counted(names []string) string {

@@ -53,7 +53,7 @@ func (t *training) run(ctx context.Context, state *stateFile) (networks []*netwo
 
 func (t *training) newTrainer(n *network.Network) (*network.Trainer, error) {
 	s := &t.schedule
-	objective := network.Objective{Sharpness: s.Sharpness}
+	objective := network.Objective{Sharpness: s.Sharpness, ClassWeight: s.IntentWeight}
 	if t.memory != nil {
 		objective.Contrast, objective.Memory = s.Contrast, t.memory
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 // pretrained is the weights that a network does not start at random.
@@ -23,7 +25,7 @@ func (t *training) prepare(ctx context.Context) (*network.Network, error) {
 	}
 	weights, err := open(ctx, &spec)
 	if err != nil {
-		return nil, err
+		return nil, textfile.OfFixedEncoding(err)
 	}
 	t.findMarks()
 	if err := t.readSamples(ctx); err != nil {
@@ -37,6 +39,9 @@ func (t *training) prepare(ctx context.Context) (*network.Network, error) {
 		spec.Keywords = &network.Keywords{Policy: source == policySource, Use: t.Keywords.Use}
 		t.countKeywords()
 	}
+	if t.Parts.Staged && spec.Classes > 0 && spec.Types > 0 {
+		spec.TypesOf = typesOfClasses(t.lesson)
+	}
 	if t.Parts.Context == network.GCN {
 		edges := t.wordGraph()
 		spec.Linked = len(edges)
@@ -48,6 +53,18 @@ func (t *training) prepare(ctx context.Context) (*network.Network, error) {
 		n = n.FrozenQuantized()
 	}
 	return n, err
+}
+
+func typesOfClasses(lesson *nlu.Lesson) [][]int {
+	types := make([][]int, len(lesson.Classes))
+	for _, item := range lesson.Items {
+		for _, span := range item.Spans {
+			if item.Class >= 0 && item.Fold != nlu.Always && !slices.Contains(types[item.Class], span.Label) {
+				types[item.Class] = append(types[item.Class], span.Label)
+			}
+		}
+	}
+	return types
 }
 
 func (t *training) openEncoder(ctx context.Context, spec *network.Spec) (pretrained, error) {
@@ -65,7 +82,7 @@ func (t *training) openEncoder(ctx context.Context, spec *network.Spec) (pretrai
 }
 
 func (t *training) openWords(ctx context.Context, spec *network.Spec) (pretrained, error) {
-	if spec.Classes == 1 {
+	if spec.Classes == 1 && spec.Types == 0 {
 		return nil, errors.New("word embeddings learn nothing from one intent; add another, name an encoder, or use the recipe \"fast\"")
 	}
 	r := t.summary.Reader

@@ -29,30 +29,32 @@ type Settings struct {
 
 // TrainingSettings is the trainer's part of Settings.
 type TrainingSettings struct {
-	Epochs      int     `yaml:"epochs" json:"epochs"`
-	Patience    int     `yaml:"patience" json:"patience"`
-	Batch       int     `yaml:"batch" json:"batch"`
-	Accumulate  int     `yaml:"accumulate" json:"accumulate"`
-	Rate        float64 `yaml:"rate" json:"rate"`
-	FreshRate   float64 `yaml:"fresh_rate" json:"fresh_rate"`
-	Warmup      float64 `yaml:"warmup" json:"warmup"`
-	WeightDecay float64 `yaml:"weight_decay" json:"weight_decay"`
-	Clip        float64 `yaml:"clip" json:"clip"`
-	Dropout     float64 `yaml:"dropout" json:"dropout"`
-	WordDropout float64 `yaml:"word_dropout" json:"word_dropout"`
-	Sharpness   float64 `yaml:"sharpness" json:"sharpness"`
-	Balance     float64 `yaml:"balance" json:"balance"`
-	Contrast    float64 `yaml:"contrast" json:"contrast"`
-	Review      float64 `yaml:"review" json:"review"`
-	StartSearch int     `yaml:"start_search" json:"start_search"`
+	Epochs       int     `yaml:"epochs" json:"epochs"`
+	Patience     int     `yaml:"patience" json:"patience"`
+	Batch        int     `yaml:"batch" json:"batch"`
+	Accumulate   int     `yaml:"accumulate" json:"accumulate"`
+	Rate         float64 `yaml:"rate" json:"rate"`
+	FreshRate    float64 `yaml:"fresh_rate" json:"fresh_rate"`
+	Warmup       float64 `yaml:"warmup" json:"warmup"`
+	WeightDecay  float64 `yaml:"weight_decay" json:"weight_decay"`
+	Clip         float64 `yaml:"clip" json:"clip"`
+	Dropout      float64 `yaml:"dropout" json:"dropout"`
+	WordDropout  float64 `yaml:"word_dropout" json:"word_dropout"`
+	IntentWeight float64 `yaml:"intent_weight" json:"intent_weight"`
+	Sharpness    float64 `yaml:"sharpness" json:"sharpness"`
+	Balance      float64 `yaml:"balance" json:"balance"`
+	Contrast     float64 `yaml:"contrast" json:"contrast"`
+	Review       float64 `yaml:"review" json:"review"`
+	StartSearch  int     `yaml:"start_search" json:"start_search"`
 }
 
 // The values of Settings.Encoder that name no checkpoint.
-const autoEncoder, noEncoder = "auto", "none"
+const autoEncoder, taggingEncoder, noEncoder = "auto", "tagging", "none"
 
 // The default encoders are pinned, so that the same data gives the same model next year.
 const (
 	englishEncoder      = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+	chineseEncoder      = "google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea"
 	multilingualEncoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
 
@@ -62,10 +64,12 @@ func (s *Settings) encoderFor(language string) string {
 	switch {
 	case strings.EqualFold(s.Encoder, noEncoder):
 		return noEncoder
-	case !strings.EqualFold(s.Encoder, autoEncoder):
+	case !strings.EqualFold(s.Encoder, autoEncoder) && !strings.EqualFold(s.Encoder, taggingEncoder):
 		return s.Encoder
 	case s.hasVectors():
 		return noEncoder
+	case language == "zh" && strings.EqualFold(s.Encoder, taggingEncoder):
+		return chineseEncoder
 	case language == "en":
 		return englishEncoder
 	}
@@ -95,6 +99,7 @@ func (s *Settings) Validate() error {
 		{"training.dropout", t.Dropout, 0, 0.9},
 		{"training.word_dropout", t.WordDropout, 0, 0.9},
 		{"training.start_search", float64(t.StartSearch), 0, 100_000},
+		{"training.intent_weight", t.IntentWeight, 0.001, 100},
 		{"training.sharpness", t.Sharpness, 1, 100},
 		{"training.balance", t.Balance, 0, 1},
 		{"training.contrast", t.Contrast, 0, 100},

@@ -50,23 +50,31 @@ func (t *training) openDictionary() (err error) {
 	return err
 }
 
-// leastUses is how often a word of several tokens must occur to get a vector. A rarer one is read in its parts.
-const leastUses = 5
+// A word of several tokens gets a vector if it occurs once, and once more for each textsPerUse
+// examples, up to mostUses times. A rarer one is read in its parts.
+const textsPerUse, mostUses = 1000, 5
 
 // collectWords makes the reader's vocabulary: the tokens of the examples, and their common words.
 func (t *training) collectWords() {
 	r, uses := t.summary.Reader, map[uint64]int{}
+	leastUses, listed := min(1+len(t.lesson.Items)/textsPerUse, mostUses), false
 	t.eachText(func(in *nlu.Input, item *nlu.Item) {
 		if item.Fold == nlu.Always {
 			return
 		}
 		for _, word := range r.words(in) {
-			uses[word.Key(&in.Doc)]++
+			key := word.Key(&in.Doc)
+			if uses[key]++; t.Keywords.kind() == listSource && r.dictionary.List(key) == r.dictionary.Lists {
+				uses[key], listed = leastUses, true
+			}
 			for _, token := range in.Tokens[word.From:word.To] {
 				uses[token.Hash] = leastUses
 			}
 		}
 	})
+	if t.Keywords.kind() == listSource && !listed {
+		t.lesson.Warn(nlu.Source{File: t.Keywords.Source}.Problemf("no example has any of these keywords; write one a line"))
+	}
 	maps.DeleteFunc(uses, func(_ uint64, n int) bool { return n < leastUses })
 	r.vocabulary = slices.Sorted(maps.Keys(uses))
 }

@@ -51,9 +51,13 @@ type Part struct {
 // IntentJoiner makes one label of several intents, as in Rasa.
 const IntentJoiner = "+"
 
-// IntentsOf returns the intents in a label such as a+b. A label such as c++ is one.
+// IntentsOf returns the intents in a label such as a+b or, as MixSNIPS writes it, a#b. A label such as c++ is one.
 func IntentsOf(label string) []string {
-	if names := strings.Split(label, IntentJoiner); !slices.Contains(names, "") {
+	names := strings.Split(strings.ReplaceAll(label, "#", IntentJoiner), IntentJoiner)
+	for i := range names {
+		names[i] = strings.TrimSpace(names[i])
+	}
+	if !slices.Contains(names, "") {
 		return names
 	}
 	return []string{label}

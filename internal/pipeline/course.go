@@ -29,9 +29,11 @@ type course struct {
 	readError    atomic.Pointer[error]
 }
 
+var errNoData = errors.New("there is no data to train on")
+
 func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 	if data == nil {
-		return nil, errors.New("there is no data to train on")
+		return nil, errNoData
 	}
 	c := &course{}
 	c.numberLabels(data.Examples, opts.Drills)

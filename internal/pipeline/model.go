@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
@@ -43,6 +44,7 @@ type manifest struct {
 	Learned   int            `json:"learned_types"` // the tagger's types come first
 	Templated bool           `json:"templated,omitempty"`
 	Splits    bool           `json:"splits,omitempty"`
+	Topics    Topics         `json:"topics,omitempty"`
 	// NormPooled is absent from format 1, and stays so if such a model is saved again.
 	NormPooled  bool                        `json:"norm_pooled,omitempty"`
 	Calibration calibration                 `json:"calibration"`
@@ -62,6 +64,8 @@ type Info struct {
 	Fallback bool `json:"fallback"`
 	// MultipleIntents tells whether a prediction lists every intent of its text.
 	MultipleIntents bool `json:"multiple_intents,omitempty"`
+	// Topics maps entity types to topics, if the model reads by sentences. It then has no Intents, and Examples counts sentences.
+	Topics Topics `json:"topics,omitempty"`
 	// HeldOutAccuracy is the share of HeldOut examples whose intent was guessed
 	// right by a model that had not seen them.
 	HeldOutAccuracy float64 `json:"held_out_accuracy"`
@@ -78,6 +82,9 @@ func (m *Model) Info() Info {
 		MultipleIntents: m.Recipe.Intents == recipe.Multiple,
 	}
 	info.Intents = slices.DeleteFunc(info.Intents, func(name string) bool { return name == nlu.FallbackIntent })
+	if m.Recipe.Sentences {
+		info.Intents, info.Topics = []string{}, maps.Clone(m.Topics)
+	}
 	slices.Sort(info.Entities)
 	if heavy, ok := m.learner.(nlu.Heavy); ok {
 		info.NetworkInfo = heavy.Describe()

@@ -51,6 +51,9 @@ func (m *Model) Parse(utterance string, request Request) (nlu.Prediction, error)
 	if err := m.read(s, utterance); err != nil {
 		return nlu.Prediction{}, err
 	}
+	if heavy, isHeavy := m.learner.(nlu.Heavy); isHeavy && len(s.bounds) > 1 {
+		heavy.Prepare(s.appendInputs(nil))
+	}
 	return m.predict(s, request)
 }
 
@@ -100,13 +103,16 @@ func (m *Model) read(s *scratch, utterance string) error {
 	}
 	s.in.Reset(utterance)
 	s.bounds = s.bounds[:0]
-	if err := m.rules.Match(&s.in, &s.reading); err != nil || m.splitter == nil {
+	if err := m.rules.Match(&s.in, &s.reading); err != nil {
 		return err
 	}
 	return m.readParts(s)
 }
 
 func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
+	if m.Recipe.Sentences {
+		return m.predictSentences(s, request)
+	}
 	if m.Recipe.Intents == recipe.Multiple {
 		return m.predictParts(s, request)
 	}

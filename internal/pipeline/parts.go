@@ -7,9 +7,13 @@ import (
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
-// readParts reads each request of a text that has several as a text of its own.
+// readParts reads each sentence, or each request of a text that has several, as a text of its own.
 func (m *Model) readParts(s *scratch) error {
-	s.bounds = m.splitter.split(s.bounds, &s.in)
+	if m.Recipe.Sentences {
+		s.bounds = appendSentences(s.bounds, &s.in)
+	} else if m.splitter != nil {
+		s.bounds = m.splitter.split(s.bounds, &s.in)
+	}
 	for i, bounds := range s.bounds {
 		if i == len(s.parts) {
 			s.parts = append(s.parts, new(scratch))
@@ -95,15 +99,8 @@ func (m *Model) joinParts(s *scratch, known []partReply, request Request) nlu.Pr
 		bounds := s.bounds[part.number]
 		start := p.Tokens[bounds.From][0]
 		p.Intents = appendParts(p.Intents, &part.Prediction, start, p.Tokens[bounds.To-1][1])
-		for _, e := range part.Entities {
-			e.Start, e.End = e.Start+start, e.End+start
-			p.Entities = append(p.Entities, e)
-		}
-		if part.Explanation != nil {
-			for _, word := range part.Explanation.Words {
-				word.Start, word.End = word.Start+start, word.End+start
-				words = append(words, word)
-			}
+		if p.Entities = appendMoved(p.Entities, part.Entities, start); part.Explanation != nil {
+			words = appendMovedWords(words, part.Explanation.Words, start)
 		}
 		if name := part.Intent.Name; p.Retrieval != nil && name != p.Intent.Name && slices.Contains(p.Retrieval.Intents, name) {
 			p.Retrieval.Selections[name] = part.Retrieval.Selections[name]
@@ -120,6 +117,23 @@ func (m *Model) joinParts(s *scratch, known []partReply, request Request) nlu.Pr
 		request.Inspect(&doc, &part.reading, part.learned)
 	}
 	return p
+}
+
+// appendMoved appends the entities of a part, with their offsets in the whole text.
+func appendMoved(all, entities []nlu.Entity, start int) []nlu.Entity {
+	for _, e := range entities {
+		e.Start, e.End = e.Start+start, e.End+start
+		all = append(all, e)
+	}
+	return all
+}
+
+func appendMovedWords(all, words []nlu.Word, start int) []nlu.Word {
+	for _, word := range words {
+		word.Start, word.End = word.Start+start, word.End+start
+		all = append(all, word)
+	}
+	return all
 }
 
 // withOneSpelling gives labels such as a+b and b+a the spelling that comes first, so that they are one class.

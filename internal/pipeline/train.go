@@ -71,13 +71,21 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		data = withOneSpelling(spellings, data)
 		opts.Valid = withOneSpelling(spellings, opts.Valid)
 	}
+	given := data
+	var topics Topics
+	if r.Sentences {
+		var err error
+		if data, opts.Valid, topics, err = bySentence(data, r, opts); err != nil {
+			return nil, err
+		}
+	}
 	course, err := newCourse(data, opts)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{manifest: manifest{
 		Recipe: r.WithoutFolders(), NormPooled: true, Templated: data.Project != "", Examples: len(course.keys), Classes: course.classes,
-		Types: course.types, Learned: len(course.types), Responses: data.Responses,
+		Types: course.types, Learned: len(course.types), Responses: data.Responses, Topics: topics,
 	}}
 	if m.Language, err = LanguageOf(data, opts.Language); err != nil {
 		return nil, err
@@ -139,7 +147,10 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	if m.Templated {
 		familiar = familiarItems(lesson, m.learner)
 	}
-	m.Calibration = calibrate(lesson.Items, familiar, &m.intents, fallback && len(m.Classes) > 0)
+	m.Calibration = calibrate(lesson.Items, familiar, &m.intents, fallback && len(m.Classes) > 0 && !r.Sentences)
+	for i := 0; r.Sentences && i < len(given.Examples); i++ {
+		course.keys = append(course.keys, text.Key(given.Examples[i].Text))
+	}
 	m.seen = slices.Compact(slices.Sorted(slices.Values(course.keys)))
 	if r.KeepExamples {
 		m.kept = keep(course.examples[:m.Examples])

@@ -35,6 +35,8 @@ neural:
     use: weight
 
   parts:
+    # Whether the encoder's last four layers are mixed, in place of the last one alone.
+    mix: false
     # What reads the encoder's states: none, lstm, bilstm or cnn. Words can also take gcn.
     context: none
     # The width of the context's states, and of word embeddings that start at random.
@@ -49,6 +51,8 @@ neural:
     activation: relu
     # The loss of entity tags: crf or softmax. linear leaves entities to the CRF of "fast".
     tagger: crf
+    # Whether each intent has a tagger of its own, for the entity types that it was seen with.
+    staged: false
 
   training:
     # Passes over the examples. With 0, fewer examples get more.
@@ -69,6 +73,8 @@ neural:
     dropout: 0.1
     # Without an encoder, the chance that a step takes a word for an unknown one.
     word_dropout: 0.1
+    # The weight of the intent's loss, beside that of the tags.
+    intent_weight: 1
     # The factor from an intent's cosine to its logit. Lower it if many labels are wrong.
     sharpness: 16
     # From 0, where every example weighs the same, to 1, where every intent does.

@@ -14,6 +14,11 @@ intents: single
 # age, money, duration and time, with commas between.
 values: none
 
+# Whether texts are documents, which are read by sentences, and whether the sentences'
+# topics are then learned. "niyet recipe topic-ner" explains topics.
+sentences: false
+learn_topics: true
+
 # Keep the training sentences in the model, so that explanations can show the nearest ones.
 keep_examples: false
 

@@ -31,17 +31,20 @@ var builtIn embed.FS
 
 // Recipe is every choice that training makes from settings.
 type Recipe struct {
-	Name         string           `yaml:"-" json:"name"`
-	Description  string           `yaml:"description" json:"description"`
-	Learner      string           `yaml:"learner" json:"learner,omitempty"`
-	Fallback     Switch           `yaml:"fallback" json:"fallback"`
-	Intents      Intents          `yaml:"intents" json:"intents,omitzero"`
-	ValueKinds   nlu.Kind         `yaml:"values" json:"values,omitzero"`
-	KeepExamples bool             `yaml:"keep_examples" json:"keep_examples"`
-	Augment      Switch           `yaml:"augment" json:"augment"`
-	Noise        augment.Settings `yaml:"noise" json:"noise"`
-	Linear       linear.Settings  `yaml:"linear" json:"linear"`
-	Neural       neural.Settings  `yaml:"neural,omitempty" json:"neural,omitzero"`
+	Name         string            `yaml:"-" json:"name"`
+	Description  string            `yaml:"description" json:"description"`
+	Learner      string            `yaml:"learner" json:"learner,omitempty"`
+	Fallback     Switch            `yaml:"fallback" json:"fallback"`
+	Intents      Intents           `yaml:"intents" json:"intents,omitzero"`
+	ValueKinds   nlu.Kind          `yaml:"values" json:"values,omitzero"`
+	Sentences    bool              `yaml:"sentences" json:"sentences,omitempty"`
+	LearnTopics  bool              `yaml:"learn_topics" json:"learn_topics,omitempty"`
+	Topics       map[string]string `yaml:"topics,omitempty" json:"topics,omitempty"`
+	KeepExamples bool              `yaml:"keep_examples" json:"keep_examples"`
+	Augment      Switch            `yaml:"augment" json:"augment"`
+	Noise        augment.Settings  `yaml:"noise" json:"noise"`
+	Linear       linear.Settings   `yaml:"linear" json:"linear"`
+	Neural       neural.Settings   `yaml:"neural,omitempty" json:"neural,omitzero"`
 }
 
 // Switch is a setting that training decides unless the user does.
@@ -147,23 +150,37 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 			return nil, settingError{err}
 		}
 	}
+	if r.Learner == "linear" && r.Neural != usual {
+		return nil, settingError{fmt.Errorf("the recipe %q has no network, so an encoder or a neural setting would change nothing; use the recipe %q", r.Name, suited(&r.Neural, &usual))}
+	}
 	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate(), r.Neural.Validate()); err != nil {
 		return nil, settingError{err}
 	}
 	switch {
+	case r.Sentences && r.Intents == Multiple:
+		return nil, settingError{errors.New("a recipe reads by sentences or has intents=multiple, not both")}
+	case !r.Sentences && len(r.Topics) > 0:
+		return nil, settingError{errors.New("topics are those of sentences; set sentences=true, or use the recipe \"topic-ner\"")}
 	case r.Learner == "both" && r.Neural.Parts.Tagger == network.LinearTagger:
 		return nil, settingError{errors.New("with learner both, the network tags entities too; set neural.parts.tagger to crf or softmax")}
 	case r.HasNetwork():
 	case r.Learner != "linear":
 		return nil, settingError{errors.New("learner must be linear, neural or both")}
-	case r.Neural.Vectors != usual.Vectors:
-		return nil, settingError{fmt.Errorf("the recipe %q takes no word vectors; use the recipe \"vector-mlp\"", r.Name)}
-	case r.Neural != usual:
-		return nil, settingError{fmt.Errorf("the recipe %q has no network, so an encoder or a neural setting would change nothing; use the recipe %q", r.Name, neuralDefault)}
 	default:
 		r.Neural = neural.Settings{}
 	}
 	return r, nil
+}
+
+// suited names a recipe that takes the settings which differ from the usual ones.
+func suited(given, usual *neural.Settings) string {
+	switch {
+	case given.Words != usual.Words || given.Keywords != usual.Keywords:
+		return "keyword-weight"
+	case given.Vectors != usual.Vectors:
+		return "vector-mlp"
+	}
+	return neuralDefault
 }
 
 // Choose is Load with the choices that have flags of their own. Either may be empty.

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -19,7 +20,7 @@ func (r *Recipe) settings() map[string]reflect.Value {
 		for field, value := range parent.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 			switch key := prefix + name; {
-			case key == "-":
+			case key == "-" || value.Kind() == reflect.Map:
 			case value.Kind() == reflect.Struct:
 				walk(key+".", value)
 			default:
@@ -36,6 +37,9 @@ func (r *Recipe) Values() map[string]string {
 	values := map[string]string{}
 	for key, value := range r.settings() {
 		values[key] = written(value)
+	}
+	for name, topic := range r.Topics {
+		values[topicKey+name] = topic
 	}
 	return values
 }
@@ -95,7 +99,20 @@ func (r *Recipe) setting(key string) (reflect.Value, error) {
 	return target, nil
 }
 
+// topicKey starts the keys whose last part is the user's.
+const topicKey = "topics."
+
 func (r *Recipe) assign(key string, node *yaml.Node) error {
+	if name, isTopic := strings.CutPrefix(key, topicKey); isTopic || key == "topics" {
+		if !isTopic || node.Kind != yaml.ScalarNode || node.Value == "" {
+			return errors.New("topics maps each entity type to one topic, such as topics.age=person")
+		}
+		if r.Topics == nil {
+			r.Topics = map[string]string{}
+		}
+		r.Topics[name] = node.Value
+		return nil
+	}
 	target, err := r.setting(key)
 	if err != nil {
 		return err

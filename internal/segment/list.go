@@ -62,7 +62,7 @@ func (d *Dictionary) AddList(path string, warn func(nlu.Problem)) error {
 		case n > MaxTokens:
 			warn(lines.At.Problemf("the line has more than %d characters or words, so it is skipped; write one term a line", MaxTokens))
 		case !slices.ContainsFunc(doc.Tokens, func(t text.Token) bool { return t.Kind != text.Symbol }):
-			warn(lines.At.Problemf("the line has only punctuation, so it is skipped"))
+			warn(lines.At.Problemf("the line has no word, so it is skipped"))
 		default:
 			key := Word{0, n}.Key(&doc)
 			e := entry{cost: termCost, tokens: uint8(n), list: uint8(d.Lists)}

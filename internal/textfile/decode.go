@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -88,9 +89,20 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err er
 	case bad && src[good] == 0:
 		err = c.at.Problemf("there is a NUL byte here; remove it or, if the file is UTF-16, pass --encoding utf-16")
 	case bad:
-		err = c.at.Problemf("byte 0x%02X is not UTF-8; save the file as UTF-8, or name its encoding, such as --encoding gb18030, windows-1254 or latin1", src[good])
+		err = c.at.Problemf("byte 0x%02X is not UTF-8; save the file as UTF-8"+encodingAdvice, src[good])
 	}
 	return nDst, good, err
+}
+
+const encodingAdvice = ", or name its encoding, such as --encoding gb18030, windows-1254 or latin1"
+
+// OfFixedEncoding rewords an error in a file that --encoding does not apply to.
+func OfFixedEncoding(err error) error {
+	if problem, ok := errors.AsType[nlu.Problem](err); ok && strings.HasSuffix(problem.Message, encodingAdvice) {
+		problem.Message = strings.TrimSuffix(problem.Message, encodingAdvice)
+		return problem
+	}
+	return err
 }
 
 // validPrefix measures the UTF-8 without NULs that starts src. What follows is

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -44,6 +45,7 @@ func (b *builder) encode() *node {
 	if b.weights["projection.weight"] != nil {
 		states = b.dense("projection", states, c.Width)
 	}
+	var mixed *node
 	for layer := range c.Layers {
 		dropout := b.dropout
 		if layer < b.Frozen {
@@ -61,7 +63,16 @@ func (b *builder) encode() *node {
 		}
 		states = b.norm(name+"attention_norm", graph.Add(states, dropout(attention(name, states))))
 		states = b.norm(name+"output_norm", graph.Add(states, dropout(b.dense(name+"shrink", b.expand(name, states), c.Width))))
+		// The last four layers count 0.1, 0.2, 0.3 and 0.4.
+		if rank := layer - c.Layers + 5; b.Parts.Mix && rank > 0 {
+			share := graph.MulScalar(states, float64(rank)/10)
+			if mixed != nil {
+				share = graph.Add(mixed, share)
+			}
+			mixed = share
+		}
 	}
+	states = cmp.Or(mixed, states)
 	if b.Frozen >= c.Layers {
 		states = b.marked(states)
 	}

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -27,6 +28,8 @@ type Sample struct {
 type Objective struct {
 	// Sharpness turns cosines into logits.
 	Sharpness float64
+	// ClassWeight is that of the class's loss beside the tags'. 0 means 1.
+	ClassWeight float64
 	// Contrast is the weight of the contrastive loss, which needs a Memory.
 	Contrast float64
 	// Memory holds what each sample is contrasted with.
@@ -72,16 +75,19 @@ func (b *builder) loss(h heads, o Objective) *node {
 	if len(losses) == 1 {
 		return losses[0]
 	}
-	return graph.Add(losses[0], losses[1])
+	return graph.Add(graph.MulScalar(losses[0], cmp.Or(o.ClassWeight, 1)), losses[1])
 }
 
 func (b *builder) classLoss(logits *node) *node {
-	gold := byRow(b, []axis{rows, fixed(logits.Shape().Dim(-1))}, func(x *batch, i int, row []float32) {
+	return crossEntropy(logits, b.goldClasses(logits.Shape().Dim(-1)))
+}
+
+func (b *builder) goldClasses(classes int) *node {
+	return byRow(b, []axis{rows, fixed(classes)}, func(x *batch, i int, row []float32) {
 		if class := x.samples[i].Class; class >= 0 {
 			row[class] = 1
 		}
 	})
-	return crossEntropy(logits, gold)
 }
 
 // crossEntropy takes gold as the chance of each label, or zeros where there is none.

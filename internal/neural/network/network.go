@@ -19,6 +19,7 @@ import (
 
 // Parts is the choice of what follows the encoder or the word embeddings.
 type Parts struct {
+	Mix     bool   `yaml:"mix" json:"mix"`
 	Context string `yaml:"context" json:"context"`
 	// Width is that of the context's states, in each direction, and of word embeddings.
 	Width   int    `yaml:"width" json:"width"`
@@ -29,6 +30,7 @@ type Parts struct {
 	Hidden     int    `yaml:"hidden" json:"hidden"`
 	Activation string `yaml:"activation" json:"activation"`
 	Tagger     string `yaml:"tagger" json:"tagger"`
+	Staged     bool   `yaml:"staged" json:"staged"`
 }
 
 // LinearTagger is the Tagger of a network that leaves entities to the linear learner.
@@ -71,6 +73,8 @@ type Spec struct {
 	Lists    int       `json:"lists,omitempty"`
 	Linked   int       `json:"linked,omitempty"`
 	Keywords *Keywords `json:"keywords,omitempty"`
+	// TypesOf lists the entity types of each class, if the tagger is staged.
+	TypesOf [][]int `json:"types_of,omitempty"`
 	// Frozen counts the encoder's lower layers that training leaves as they are.
 	Frozen  int   `json:"frozen"`
 	Parts   Parts `json:"parts"`
@@ -155,7 +159,7 @@ func (b *builder) forward() (h heads) {
 		h = b.classHeads(b.pool(states))
 	}
 	if b.Types > 0 {
-		h.emissions = b.emissions(states)
+		h.emissions = b.emissions(states, h.cosines)
 	}
 	return h
 }
@@ -186,11 +190,15 @@ func (b *builder) marked(states *node) *node {
 }
 
 // emissions gives each piece two sets of scores: for the word that starts it, and for words inside it.
-func (b *builder) emissions(states *node) *node {
+func (b *builder) emissions(states, cosines *node) *node {
 	tags := b.Scheme().Tags()
+	states = b.dropout(states)
 	b.weight("tags.weight", zeros, 2*tags, states.Shape().Dim(-1))
-	both := splitLast(b.dense("tags", b.dropout(states), 2*tags), 2)
-	return graph.Gather(both, positions(b, []axis{rows, words, fixed(3)}, func(s *Sequence, row []int32) {
+	both := b.dense("tags", states, 2*tags)
+	if b.TypesOf != nil {
+		both = graph.Add(both, b.stagedScores(states, cosines))
+	}
+	return graph.Gather(splitLast(both, 2), positions(b, []axis{rows, words, fixed(3)}, func(s *Sequence, row []int32) {
 		for i, word := range s.Words {
 			if row[3*i+1] = word.Position; word.Inside {
 				row[3*i+2] = 1

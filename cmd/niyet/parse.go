@@ -31,6 +31,7 @@ type parser struct {
 	data              corpus.Options
 	job               batch.Job
 	tally             batch.Tally
+	records           recordFlags
 	// typed means that the texts are already on the screen.
 	typed bool
 }
@@ -45,12 +46,14 @@ input or each text of --input. Unless it writes to a terminal, parse gives a lin
 JSON for each text, in order.`,
 		Example: `  niyet parse bot.niyet "a ticket from Rome to Oslo" --explain
   niyet parse bot.niyet < questions.txt > replies.jsonl
-  niyet parse bot.niyet --input tickets.xlsx -o labelled.xlsx`,
+  niyet parse bot.niyet --input tickets.xlsx -o labelled.xlsx
+  niyet parse notices.niyet --records --input reports/ --graph project/graph`,
 		Args:              needs("MODEL"),
 		ValidArgsFunction: completeModel(cobra.ShellCompDirectiveNoFileComp),
 		RunE:              action(p.run),
 	}
 	p.addFlags(cmd)
+	p.records.add(cmd)
 	return cmd
 }
 
@@ -81,13 +84,18 @@ func (p *parser) run(args []string) error {
 		return err
 	}
 	defer p.job.Model.Close()
+	if err := p.prepareRecords(); err != nil {
+		return err
+	}
 	source := p.source(texts)
 	// A bar would be drawn over replies that reach the terminal, if only through a pipe.
-	if stdout, err := os.Stdout.Stat(); p.output != "" || err == nil && stdout.Mode().IsRegular() {
+	if stdout, err := os.Stdout.Stat(); p.output != "" || p.records.graph != "" || err == nil && stdout.Mode().IsRegular() {
 		p.tally.Progress = func(texts int) { p.progress.Update("parsing", texts, 0) }
 	}
 	var err error
 	switch {
+	case p.records.graph != "":
+		err = p.writeGraph(source, modelPath)
 	case p.output != "":
 		err = p.writeFile(source, modelPath)
 	case p.readable || !p.json && terminal.Is(os.Stdout):
@@ -161,7 +169,7 @@ func (p *parser) writeFile(source batch.Source, modelPath string) error {
 	defer stop()
 	source = batch.Sparing(source, p.output)
 	sheet := batch.Sheet{Origin: len(p.inputs) > 0, Explained: p.explain || p.job.Model.Info().KeywordSource != ""}
-	if sheet.Origin && format != "" {
+	if sheet.Origin && format != "" && !p.records.wanted {
 		if sheet.Fields, err = batch.FieldNames(ctx, p.inputs, p.data); err != nil {
 			return err
 		}
@@ -173,6 +181,9 @@ func (p *parser) writeFile(source batch.Source, modelPath string) error {
 		rows, err := table.NewWriter(w, format)
 		if err != nil {
 			return err
+		}
+		if p.records.wanted {
+			return p.job.WriteEvents(ctx, source, rows, &p.tally)
 		}
 		return p.job.WriteTable(ctx, source, rows, sheet, &p.tally)
 	})

@@ -16,7 +16,9 @@ const shownText = 200
 func (p *parser) print(reply *batch.Reply) error {
 	p.tally.Count(reply.Item)
 	heading := "“" + terminal.Shorten(reply.Text, shownText) + "”"
-	if len(p.inputs) > 0 {
+	if len(p.inputs) > 0 && reply.Record != nil {
+		heading = reply.Source.String()
+	} else if len(p.inputs) > 0 {
 		heading = reply.Source.String() + "  " + heading
 	}
 	p.progress.Clear()
@@ -27,6 +29,8 @@ func (p *parser) print(reply *batch.Reply) error {
 	switch {
 	case reply.Err != nil:
 		rows.Add("error", reply.Err.Error())
+	case reply.Record != nil:
+		addRecord(&rows, reply.Record)
 	case reply.Answer != nil:
 		p.printAnswer(reply)
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/record"
 )
 
 // Job says how texts are parsed.
@@ -19,6 +20,8 @@ type Job struct {
 	Threads int
 	// Ask answers each text too. With FollowUp, a text may be just the value that the one before it lacked.
 	Ask, FollowUp bool
+	// Records, if set, makes a record of each parsed text, which is then written in place of its prediction.
+	Records *record.Layout
 }
 
 // Item is a text to parse or, if Err is set, the place of one that could not be read.
@@ -33,6 +36,8 @@ type Reply struct {
 	Prediction nlu.Prediction
 	// Answer is nil unless the text was asked.
 	Answer *nlu.Answer
+	// Record is nil unless the job makes records.
+	Record *record.Record
 }
 
 // Failure is Err with the item's place.
@@ -51,6 +56,7 @@ func (j Job) replier(ctx context.Context) func([]Item) []Reply {
 		}
 		if !j.Ask {
 			j.parse(readable)
+			j.addRecords(readable)
 			return replies
 		}
 		for _, reply := range readable {

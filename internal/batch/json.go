@@ -36,6 +36,9 @@ func (e *encoder) reply(reply *Reply, origin bool) {
 	}
 	if reply.Err != nil {
 		e.text(`"error":`, reply.Err.Error())
+	} else if reply.Record != nil {
+		e.value(`"attributes":`, reply.Record.Attributes)
+		e.value(`,"events":`, reply.Record.Events)
 	} else {
 		e.prediction(&reply.Prediction)
 	}

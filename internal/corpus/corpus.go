@@ -27,6 +27,8 @@ type Options struct {
 	DefaultSplit string
 	// Unlabelled accepts data without labels, plain text files and empty texts.
 	Unlabelled bool
+	// Documents takes a text file as one text, as in a folder, unless Format is set.
+	Documents bool
 	// Warn, if set, is given each warning of Each.
 	Warn func(nlu.Problem)
 }

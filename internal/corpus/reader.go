@@ -94,6 +94,8 @@ func (r *reader) readEntry(e *entry) error {
 	switch {
 	case e.isFolder:
 		return r.readFolder(e)
+	case r.opts.Documents && r.opts.Format == "" && isPlain(e.path):
+		return r.readDocument(e, "")
 	case isArchive(e.path):
 		root, err := unpack(e)
 		if err != nil {

@@ -86,6 +86,7 @@ func (s *Server) routeV1() {
 		results, err := s.ask(ctx, in.Body.Choices, nil, in.Body.Texts...)
 		return &body[Replies]{Replies{results}}, err
 	})
+	operation(api, "POST /v1/records", "Find the attributes and the events of a document", s.record)
 	operation(api, "GET /v1/models", "List the models", func(context.Context, *struct{}) (*body[Models], error) {
 		return &body[Models]{Models{s.describeModels()}}, nil
 	})

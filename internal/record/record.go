@@ -1,0 +1,116 @@
+// Package record turns a parsed document into its attributes and a timeline of events, and records into graph tables.
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/pipeline"
+	"github.com/niyet-nlu/niyet/internal/sentence"
+	"github.com/niyet-nlu/niyet/internal/text"
+)
+
+// Record is what a document says. Each of its entities has its Text, and offsets into the whole document.
+type Record struct {
+	// Attributes holds the entities that describe the document, by type, each value once.
+	Attributes map[string][]nlu.Entity `json:"attributes"`
+	// Events are in time order.
+	Events []Event `json:"events" nullable:"false"`
+}
+
+// Event is a sentence, or the part of one that goes with one of its times.
+type Event struct {
+	Topic string `json:"topic,omitempty"`
+	// Time is nil until the document has named one.
+	Time *nlu.Value `json:"time,omitempty"`
+	// TimeText is the time as it was written, and empty if it is that of the event before.
+	TimeText string       `json:"time_text,omitempty"`
+	Places   []nlu.Entity `json:"places" nullable:"false"`
+	Entities []nlu.Entity `json:"entities" nullable:"false"`
+	Sentence Sentence     `json:"sentence"`
+}
+
+// Sentence is a span of the document.
+type Sentence struct {
+	Text  string `json:"text"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
+// Of makes the record of a parsed document.
+func (l *Layout) Of(p *nlu.Prediction) Record {
+	runes := []rune(p.Text)
+	passages := l.passages(p, runes)
+	opening := 0
+	if l.attributes == nil {
+		opening = max(0, slices.IndexFunc(passages, func(s passage) bool { return slices.ContainsFunc(s.entities, isTime) }))
+	}
+	record := Record{Attributes: map[string][]nlu.Entity{}, Events: []Event{}}
+	seen := map[identity]bool{}
+	for i, s := range passages {
+		var rest []nlu.Entity
+		for _, entity := range s.entities {
+			if i >= opening && !slices.Contains(l.attributes, entity.Type) {
+				rest = append(rest, entity)
+			} else if id := identify(entity); !seen[id] {
+				seen[id] = true
+				record.Attributes[entity.Type] = append(record.Attributes[entity.Type], entity)
+			}
+		}
+		toldByTopic := i >= opening && len(s.entities) == 0 && s.topic != "" && s.topic != pipeline.OtherTopic
+		if s.entities = rest; len(rest) > 0 || toldByTopic {
+			record.Events = l.appendEvents(record.Events, s, runes)
+		}
+	}
+	order(record.Events)
+	return record
+}
+
+// passage is a sentence with the entities that start in it.
+type passage struct {
+	start, end int
+	topic      string
+	entities   []nlu.Entity
+}
+
+func (l *Layout) passages(p *nlu.Prediction, runes []rune) (passages []passage) {
+	if l.topics {
+		for _, part := range p.Intents {
+			passages = append(passages, passage{start: part.Start, end: part.End, topic: part.Name})
+		}
+	} else {
+		for _, span := range sentence.Split(p.Text) {
+			passages = append(passages, passage{start: span.Start, end: span.End})
+		}
+	}
+	entities := slices.SortedStableFunc(slices.Values(p.Entities), func(a, b nlu.Entity) int { return cmp.Compare(a.Start, b.Start) })
+	for i := range passages {
+		s := &passages[i]
+		for ; len(entities) > 0 && entities[0].Start < s.end; entities = entities[1:] {
+			entity := entities[0]
+			entity.Text = string(runes[entity.Start:entity.End])
+			s.entities = append(s.entities, entity)
+		}
+	}
+	return passages
+}
+
+func isTime(e nlu.Entity) bool { return e.Normal.Start() != nil }
+
+// Name is an entity's value for people: its synonym or listed spelling, or else the text as it was written.
+func Name(e nlu.Entity) string {
+	if e.Value == nil || e.Normal != nil {
+		return e.Text
+	}
+	return fmt.Sprint(e.Value)
+}
+
+// identity is the same for two mentions of one thing, whatever their case and spacing.
+type identity struct {
+	entityType, role string
+	name             uint64
+}
+
+func identify(e nlu.Entity) identity { return identity{e.Type, e.Role, text.Key(Name(e))} }

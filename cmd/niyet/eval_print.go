@@ -17,6 +17,7 @@ func (e *evaluator) print(found evaluation) {
 	report := found.scores
 	e.printScores("Intent", report.Intents)
 	e.printMeasures(report.Measures)
+	e.printScores("Topic", report.Topics)
 	e.printScores("Entity type", report.Entities)
 	e.printScores("Role", report.Roles)
 	e.printScores("Group", report.Groups)
@@ -83,7 +84,13 @@ func (e *evaluator) printSummary(report *experiment.Report) {
 	f1("Exact-span F1", report.Entities)
 	f1("Role F1", report.Roles)
 	f1("Group F1", report.Groups)
-	rate("Whole-sentence accuracy", report.SentenceAccuracy)
+	rate("Per-character accuracy", report.CharacterAccuracy)
+	rate("Topic accuracy", report.TopicAccuracy)
+	if report.Topics == nil {
+		rate("Whole-sentence accuracy", report.SentenceAccuracy)
+	} else {
+		rate("Whole-document accuracy", report.SentenceAccuracy)
+	}
 	if report.CalibrationError != nil {
 		rows.Add("Calibration error", fmt.Sprintf("%.3f", *report.CalibrationError))
 	}

@@ -17,12 +17,19 @@ type ScoreName struct {
 var ScoreNames = []ScoreName{
 	{"accuracy", "Accuracy"}, {"accuracy_with_fallback", "With fallback"}, {"macro_f1", "Macro F1"}, {"mcc", "MCC"},
 	{"out_of_scope_recall", "Out of scope"}, {"entity_f1", "Span F1"}, {"answer_accuracy", "Answers"}, {"keyword_f1", "Keyword F1"},
+	{"character_accuracy", "Characters"}, {"topic_accuracy", "Topics"},
 }
 
 func (r *Report) scores() Headline {
 	scores := r.headline()
 	if r.Intents != nil {
 		scores["macro_f1"], scores["mcc"] = r.Intents.Macro.F1, r.Measures.MCC
+	}
+	if r.Intents == nil && r.CharacterAccuracy.Total > 0 {
+		scores["character_accuracy"] = r.CharacterAccuracy.Value
+	}
+	if r.Topics != nil {
+		scores["topic_accuracy"] = r.TopicAccuracy.Value
 	}
 	if r.Keywords != nil {
 		scores["keyword_f1"] = r.Keywords.F1
@@ -52,6 +59,7 @@ func (r *Result) score(jobs []Job, outcomes []*Outcome, plan *Plan) error {
 		if err != nil {
 			return err
 		}
+		pooled.topicOf = fold.topicOf // each fold may have proposed its own
 		for j, reply := range outcome.Replies {
 			example, parsed := &jobs[i].Test[j], &batch.Reply{Prediction: reply.Prediction, Answer: reply.Answer}
 			fold.add(example, parsed, reply.InTraining)

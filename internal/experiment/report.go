@@ -30,6 +30,11 @@ type Report struct {
 	ResponseAccuracy metric.Rate `json:"response_accuracy,omitzero"`
 	// SentenceAccuracy asks for the right best guess, response, spans, roles and groups at once.
 	SentenceAccuracy metric.Rate `json:"sentence_accuracy,omitzero"`
+	// CharacterAccuracy asks for the right tag of each character: B or I with its type, or O.
+	CharacterAccuracy metric.Rate `json:"character_accuracy,omitzero"`
+	// TopicAccuracy and Topics score each sentence's topic against that of its gold entities.
+	TopicAccuracy metric.Rate    `json:"topic_accuracy,omitzero"`
+	Topics        *metric.Scores `json:"topics,omitempty"`
 
 	// Intents scores the best guess on in-scope examples.
 	Intents *metric.Scores `json:"intents,omitempty"`
@@ -94,6 +99,7 @@ const (
 	WrongEntities Fault = "entities"   // a span is missing, spurious or of the wrong type
 	WrongRoles    Fault = "roles"      // the spans are right and a role is not
 	WrongGroups   Fault = "groups"     // the spans are right and a group is not
+	WrongTopic    Fault = "topic"      // a sentence's topic is not that of its gold entities
 	WrongAnswer   Fault = "answer"     // the reply has values, and they are not the gold ones
 	Unanswered    Fault = "unanswered" // it has none, and there are gold ones
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/batch"
 	"github.com/niyet-nlu/niyet/internal/metric"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/pipeline"
 )
 
 // scorer builds a report from one prediction at a time.
@@ -25,10 +26,14 @@ type scorer struct {
 	trade                            metric.Trade
 	answers, unseenAnswers           AnswerScores
 	keywords                         keywordScorer
+
+	// topicOf is nil unless the model reads by sentences.
+	topicOf pipeline.Topics
+	topics  metric.Tally
 }
 
 func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*scorer, error) {
-	s := &scorer{outOfScope: outOfScope, confusions: metric.Confusions{}, keywords: newKeywordScorer(model)}
+	s := &scorer{outOfScope: outOfScope, confusions: metric.Confusions{}, keywords: newKeywordScorer(model), topicOf: model.Topics}
 	intents, types := map[string]bool{}, map[string]bool{}
 	for _, example := range examples {
 		intents[example.Intent] = true
@@ -56,7 +61,9 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	default:
 		return nil, errors.New("nothing to score: the examples have neither intents nor entities")
 	}
-	s.report.UnknownIntents = slices.DeleteFunc(unknownIntents(intents, model), s.isOutOfScope)
+	if model.Topics == nil {
+		s.report.UnknownIntents = slices.DeleteFunc(unknownIntents(intents, model), s.isOutOfScope)
+	}
 	s.report.UnknownEntities = missing(types, model.Entities)
 	return s, nil
 }
@@ -94,6 +101,9 @@ func (s *scorer) add(example *nlu.Example, reply *batch.Reply, inTraining bool) 
 		if !s.isOutOfScope(example.Intent) {
 			// Like Accuracy, this rate leaves fallback aside.
 			s.report.SentenceAccuracy.Add(!slices.ContainsFunc(faults, func(f Fault) bool { return f != Rejected }))
+		}
+		if s.addCharacters(example.Text, example.Entities, prediction.Entities); s.topicOf != nil {
+			faults = append(faults, s.addTopics(example.Entities, prediction.Intents)...)
 		}
 	}
 	if s.scoresAnswers {
@@ -205,6 +215,7 @@ func (s *scorer) finish() *Report {
 	report := s.report
 	s.keywords.finish(&report)
 	report.Intents, report.Entities = s.intents.Scores(), s.entities.Scores()
+	report.Topics = s.topics.Scores()
 	report.Roles, report.Groups = s.roles.Scores(), s.groups.Scores()
 	report.Answers, report.UnseenAnswers = s.answers.finish(), s.unseenAnswers.finish()
 	report.Confusions, report.outOfScope = s.confusions.Sorted(), s.outOfScope

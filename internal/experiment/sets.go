@@ -10,7 +10,8 @@ import (
 // nameTheSet makes the set of a prediction's intents its best guess, spelled as the gold
 // label is if that holds the same ones. Every score of intents is then one of exact sets.
 func nameTheSet(p *nlu.Prediction, gold string) {
-	if p.Intents == nil {
+	// A reply with no intent lists sentences under their topics.
+	if p.Intents == nil || p.Intent.Name == "" {
 		return
 	}
 	all := p.Together()

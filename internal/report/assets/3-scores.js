@@ -13,7 +13,8 @@ function summary({ report, notes }) {
       rate("Response accuracy", report.response_accuracy),
       spans("Exact-span F1", report.entities), spans("Role F1", report.roles), spans("Group F1", report.groups),
       report.keywords && tile("Keyword F1", percent(report.keywords.f1), "over " + counted(report.keywords.support, "mark")),
-      rate("Whole sentences", report.sentence_accuracy),
+      rate("Characters", report.character_accuracy), rate("Topic accuracy", report.topic_accuracy),
+      rate(report.topics ? "Whole documents" : "Whole sentences", report.sentence_accuracy),
       rate("Right answers", report.answers?.right), part("Wrong answers", report.answers?.wrong), part("Not answered", report.answers?.unanswered)),
     notes?.map((text) => html("p", { class: "doubt" }, text)));
 }
@@ -30,7 +31,7 @@ function intents({ report: { intents, measures } }) {
 }
 
 function spanScores({ report }) {
-  return [["entities", "Entity type"], ["roles", "Role"], ["groups", "Group"]].map(([key, title]) => report[key] &&
+  return [["topics", "Topic"], ["entities", "Entity type"], ["roles", "Role"], ["groups", "Group"]].map(([key, title]) => report[key] &&
     card(key, counted(report[key].classes.length, title.toLowerCase()), null,
       sortable(scoreColumns(title), report[key].classes, [{ label: "Micro average", ...report[key].micro }, { label: "Macro average", ...report[key].macro }], "f1")));
 }

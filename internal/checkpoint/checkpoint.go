@@ -1,4 +1,4 @@
-// Package checkpoint reads pretrained encoders in Hugging Face's layout, and
+// Package checkpoint reads and writes pretrained encoders in Hugging Face's layout, and
 // gives every architecture's settings and weights the same names.
 package checkpoint
 
@@ -51,26 +51,40 @@ func Open(ctx context.Context, name string, progress func(stage string, done, to
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkpoint{Name: from.name}
-	var parts []part
-	if c.Config, parts, err = readConfig(ctx, from); err != nil {
+	config, parts, err := readConfig(ctx, from)
+	if err != nil {
 		return nil, err
 	}
+	c, err := from.readEncoder(ctx, config, parts)
+	if err == nil {
+		from.remember()
+	}
+	return c, err
+}
+
+func (s source) readEncoder(ctx context.Context, config Config, parts []part) (c *Checkpoint, err error) {
+	c = &Checkpoint{Name: s.name, Config: config}
 	// The small files come first, so that a fault in them does not wait for a long download.
-	if c.Tokenizer, err = readTokenizer(ctx, from, c.Config.Family); err != nil {
+	if c.Tokenizer, err = readTokenizer(ctx, s, c.Config.Family); err != nil {
 		return nil, err
 	}
-	if c.Weights, err = readWeights(ctx, from, families[c.Config.Family].prefix, parts); err != nil {
+	if c.Weights, err = readWeights(ctx, s, families[c.Config.Family].prefix, parts); err != nil {
 		return nil, err
 	}
 	if pieces, rows := c.Tokenizer.Size(), c.Weights["words"].Shape[0]; pieces > rows {
 		return nil, fmt.Errorf("the tokenizer of %s has %d pieces, but its weights know only %d; use the tokenizer files that were saved with these weights", c.Name, pieces, rows)
 	}
-	if from.snapshot != nil {
-		c.Revision = from.snapshot.Commit
-		from.snapshot.Remember()
+	if s.snapshot != nil {
+		c.Revision = s.snapshot.Commit
 	}
 	return c, nil
+}
+
+// remember lets a hub model that was read be read again without the hub.
+func (s source) remember() {
+	if s.snapshot != nil {
+		s.snapshot.Remember()
+	}
 }
 
 func readTokenizer(ctx context.Context, from source, family string) (*subword.Tokenizer, error) {

@@ -11,6 +11,12 @@ import (
 // maxHeaderBytes limits a list of tensors, as safetensors itself does.
 const maxHeaderBytes = 100_000_000
 
+type safetensorsEntry struct {
+	Kind    string   `json:"dtype"`
+	Shape   []int    `json:"shape"`
+	Offsets [2]int64 `json:"data_offsets"`
+}
+
 // listSafetensors reads the header: its length in 8 bytes, then JSON that places each tensor in the data after it.
 func listSafetensors(file *os.File, size int64) (map[string]stored, error) {
 	var length uint64
@@ -33,11 +39,7 @@ func listSafetensors(file *os.File, size int64) (map[string]stored, error) {
 	delete(header, "__metadata__")
 	tensors := make(map[string]stored, len(header))
 	for name, raw := range header {
-		var entry struct {
-			Kind    string   `json:"dtype"`
-			Shape   []int    `json:"shape"`
-			Offsets [2]int64 `json:"data_offsets"`
-		}
+		var entry safetensorsEntry
 		err := json.Unmarshal(raw, &entry)
 		begin, end := entry.Offsets[0], entry.Offsets[1]
 		if err != nil || begin < 0 || end < begin {

@@ -32,6 +32,14 @@ func readWeights(ctx context.Context, from source, prefix string, parts []part) 
 	if err := a.open(ctx, from); err != nil {
 		return nil, err
 	}
+	return a.read(ctx, from, prefix, parts)
+}
+
+func (a *archive) has(prefix string, parts []part) bool {
+	return !slices.ContainsFunc(parts, func(p part) bool { _, err := a.find(prefix, p); return err != nil })
+}
+
+func (a *archive) read(ctx context.Context, from source, prefix string, parts []part) (map[string]Tensor, error) {
 	found := make([]stored, len(parts))
 	for i, p := range parts {
 		var err error

@@ -27,8 +27,8 @@ func (t *training) typical(places []int, perClass int) (chosen []int) {
 }
 
 // spread returns at most n of the values, evenly apart.
-func spread(values []int, n int) []int {
-	chosen := make([]int, min(n, len(values)))
+func spread[T any](values []T, n int) []T {
+	chosen := make([]T, min(n, len(values)))
 	for i := range chosen {
 		chosen[i] = values[i*len(values)/len(chosen)]
 	}

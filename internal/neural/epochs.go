@@ -57,27 +57,19 @@ func (t *training) newTrainer(n *network.Network) (*network.Trainer, error) {
 	if t.memory != nil {
 		objective.Contrast, objective.Memory = s.Contrast, t.memory
 	}
-	return network.NewTrainer(n, t.device, network.Training{Objective: objective, Dropout: s.Dropout, WeightDecay: s.WeightDecay, Clip: s.Clip})
+	training := network.Training{Objective: objective, Dropout: s.Dropout, WeightDecay: s.WeightDecay, Clip: s.Clip}
+	if t.masking != nil {
+		return network.NewMaskedTrainer(n, t.device, training, t.masking.choices)
+	}
+	return network.NewTrainer(n, t.device, training)
 }
 
 func (t *training) runStage(ctx context.Context, trainer *network.Trainer, state *stateFile) error {
 	p, s := &t.progress, t.stages[t.progress.Stage]
 	for epochs := t.epochsOf(s); p.Epoch < epochs; p.Epoch++ {
-		if p.Plan == nil {
-			p.Plan, p.Step, p.Sum, p.Count = t.plan(s), 0, 0, 0
+		if err := t.runEpoch(ctx, trainer, state); err != nil {
+			return err
 		}
-		for ; p.Step < len(p.Plan); p.Step++ {
-			if err := state.keep(ctx, t, trainer); err != nil {
-				return err
-			}
-			done := (float64(p.Epoch) + (float64(p.Step)+0.5)/float64(len(p.Plan))) / float64(epochs)
-			t.report(done)
-			rate := s.rate * min(done/t.schedule.Warmup, (1-done)/(1-t.schedule.Warmup))
-			if err := t.step(trainer, p.Plan[p.Step], rate); err != nil {
-				return err
-			}
-		}
-		p.Plan, p.Curve = nil, append(p.Curve, nlu.Epoch{Loss: p.Sum / float64(max(p.Count, 1)), Examples: p.Count})
 		var stop bool
 		if p.Stage == 0 {
 			var err error
@@ -90,6 +82,27 @@ func (t *training) runStage(ctx context.Context, trainer *network.Trainer, state
 		}
 	}
 	return t.checkLoss(s.samples)
+}
+
+// runEpoch takes the steps that are left of the current one.
+func (t *training) runEpoch(ctx context.Context, trainer *network.Trainer, state *stateFile) error {
+	p, s := &t.progress, t.stages[t.progress.Stage]
+	if p.Plan == nil {
+		p.Plan, p.Step, p.Sum, p.Count = t.plan(s), 0, 0, 0
+	}
+	for ; p.Step < len(p.Plan); p.Step++ {
+		if err := state.keep(ctx, t, trainer); err != nil {
+			return err
+		}
+		done := (float64(p.Epoch) + (float64(p.Step)+0.5)/float64(len(p.Plan))) / float64(t.epochsOf(s))
+		t.report(done)
+		rate := s.rate * min(done/t.schedule.Warmup, (1-done)/(1-t.schedule.Warmup))
+		if err := t.step(trainer, p.Plan[p.Step], rate); err != nil {
+			return err
+		}
+	}
+	p.Plan, p.Curve = nil, append(p.Curve, nlu.Epoch{Loss: p.Sum / float64(max(p.Count, 1)), Examples: p.Count})
+	return nil
 }
 
 // report takes the share of the stage that is done.

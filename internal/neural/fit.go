@@ -56,7 +56,7 @@ func (s *Settings) FitTwice(ctx context.Context, lesson *nlu.Lesson) (final, tri
 	return learners[len(learners)-1], learners[0], state.remove()
 }
 
-// training is one call of FitTwice.
+// training is one call of FitTwice or Pretrain.
 type training struct {
 	*Settings
 	lesson   *nlu.Lesson
@@ -75,6 +75,8 @@ type training struct {
 	vectorsDigest []byte
 	memory        *network.Memory
 	progress      progress
+	// masking is nil except in pretraining.
+	masking *masking
 }
 
 // served returns the network in the precision that it is served in.

@@ -102,6 +102,9 @@ func isBroken(output network.Output) bool {
 }
 
 func (t *training) diverged(how string) error {
+	if t.masking != nil {
+		return fmt.Errorf("pretraining diverged: the loss %s; lower the rate (now %.2g)", how, t.Training.Rate)
+	}
 	return fmt.Errorf("training diverged: the loss %s; lower neural.training.rate (now %.2g) or neural.training.fresh_rate (now %.2g)",
 		how, t.schedule.Rate, t.schedule.FreshRate)
 }

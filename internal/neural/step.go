@@ -56,6 +56,9 @@ const markDropout = 0.3
 // varied returns a sample as one step sees it. Hiding parts of it teaches the network to cope with values and words that it does not know.
 func (t *training) varied(place int, weight float32, random *rand.Rand) *network.Sample {
 	sample := t.samples[place]
+	if t.masking != nil {
+		return t.masking.varied(sample, weight, random)
+	}
 	if sample.Weight = weight; sample.Class >= 0 {
 		sample.Weight *= float32(math.Pow(t.classShares[sample.Class]*float64(len(t.classShares)), -t.schedule.Balance))
 	}

@@ -55,12 +55,19 @@ func (c *Corpus) AddText(s string) {
 // AddFiles appends the texts of any readable data, and lists the files that they came from.
 func (c *Corpus) AddFiles(ctx context.Context, paths []string, opts corpus.Options, progress func(stage string, done, total int)) (files []string, err error) {
 	report := stage(progress, "reading words", 0)
+	return EachText(ctx, paths, opts, func(text string) {
+		c.AddText(text)
+		report(c.tokens)
+	})
+}
+
+// EachText visits the texts of any readable data, plain text with lines of any length included, and lists the files that they came from.
+func EachText(ctx context.Context, paths []string, opts corpus.Options, visit func(text string)) (files []string, err error) {
 	add := func(example nlu.Example) error {
 		if len(files) == 0 || files[len(files)-1] != example.Source.File {
 			files = append(files, example.Source.File)
 		}
-		c.AddText(example.Text)
-		report(c.tokens)
+		visit(example.Text)
 		return ctx.Err()
 	}
 	var others []string

@@ -118,6 +118,18 @@ func (d *draft) id(piece string) (int32, error) {
 	return id, nil
 }
 
+func (d *draft) findMask(special map[int32]bool) {
+	for _, name := range []string{"[MASK]", "<mask>"} {
+		id, ok := d.ids[name]
+		if at := slices.IndexFunc(d.settings.Added, func(token addedToken) bool { return token.Content == name }); at >= 0 {
+			id, ok = d.settings.Added[at].ID, true
+		}
+		if ok && special[id] {
+			d.mask, d.hasMask = id, true
+		}
+	}
+}
+
 // finish uses up the draft.
 func (d *draft) finish() (*Tokenizer, error) {
 	s := &d.settings
@@ -131,6 +143,7 @@ func (d *draft) finish() (*Tokenizer, error) {
 	for _, id := range d.specials {
 		special[id], s.Size = true, max(s.Size, id+1)
 	}
+	d.findMask(special)
 	s.Added = slices.DeleteFunc(s.Added, func(token addedToken) bool { return special[token.ID] })
 	for _, token := range s.Added {
 		s.Size = max(s.Size, token.ID+1)

@@ -40,6 +40,10 @@ type Tokenizer struct {
 	merges   []uint32  // BPE: the left, right and joined id of each merge, best first
 	charsmap charsmap
 
+	// Only pretraining needs these, and it reads a checkpoint.
+	mask    int32
+	hasMask bool
+
 	// These follow from them.
 	normalizers, splitters    []rewrite
 	addedRaw, addedNormalized trie // the ids are places in settings.Added
@@ -88,6 +92,9 @@ func (t *Tokenizer) Frame() Frame { return t.settings.Frame }
 
 // Unknown is the id of what the vocabulary cannot spell. Byte-level BPE spells everything.
 func (t *Tokenizer) Unknown() int32 { return t.settings.Unknown }
+
+// Mask is the id of the special token that hides a piece. A tokenizer from Load has none.
+func (t *Tokenizer) Mask() (id int32, ok bool) { return t.mask, t.hasMask }
 
 // Size is one more than the largest id.
 func (t *Tokenizer) Size() int { return int(t.settings.Size) }

@@ -86,16 +86,22 @@ func (b *builder) expand(name string, states *node) *node {
 	switch kind := activations[b.Encoder.Activation]; {
 	case kind == activation.TypeGeluApprox && b.trains(name):
 		// Its SIMD gradient is wrong.
-		x := layer()
-		twice := graph.MulScalar(graph.Mul(x, graph.AddScalar(graph.MulScalar(graph.Square(x), 0.044715), 1)), 2*math.Sqrt(2/math.Pi))
-		return graph.Mul(x, activation.Apply(activation.TypeSigmoid, twice))
+		return tanhGELU(layer())
 	case kind == activation.TypeGelu && isFloat32:
 		// Its AVX-512 form is off by 4e-6, which twelve layers make 5e-4. Lower precisions do not notice.
-		x := layer()
-		return graph.Mul(graph.MulScalar(x, 0.5), graph.AddScalar(graph.Erf(graph.MulScalar(x, 1/math.Sqrt2)), 1))
+		return exactGELU(layer())
 	default:
 		return layer(kind)
 	}
+}
+
+func tanhGELU(x *node) *node {
+	twice := graph.MulScalar(graph.Mul(x, graph.AddScalar(graph.MulScalar(graph.Square(x), 0.044715), 1)), 2*math.Sqrt(2/math.Pi))
+	return graph.Mul(x, activation.Apply(activation.TypeSigmoid, twice))
+}
+
+func exactGELU(x *node) *node {
+	return graph.Mul(graph.MulScalar(x, 0.5), graph.AddScalar(graph.Erf(graph.MulScalar(x, 1/math.Sqrt2)), 1))
 }
 
 // embedded looks pieces up outside the graph. The tables are half of a small encoder, and are never trained.

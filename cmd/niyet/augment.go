@@ -10,11 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/augment"
 	"github.com/niyet-nlu/niyet/internal/augment/rewrite"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/llm"
+	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
+	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
 
@@ -43,7 +46,7 @@ func augmentCommand(ui *console) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	a.addFlags(cmd)
-	flags.StringVar(&a.kinds, "kinds", strings.Join(augment.Kinds, ","), "the `list` of kinds")
+	flags.StringVar(&a.kinds, "kinds", strings.Join(augment.DefaultKinds, ","), "the `list` of kinds; also speech, paraphrase and backtranslate")
 	flags.IntVar(&a.settings.Copies, "copies", 3, "the most `copies` of each example, and as many by each language-model kind")
 	flags.Float64Var(&a.settings.Rate, "rate", 0.1, "the `chance` that a word, character or mention changes")
 	flags.BoolVar(&a.settings.Names, "names", false, "mistype entities too")
@@ -112,7 +115,7 @@ func (a *augmenter) run(paths []string) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	if data.Examples, err = a.extend(ctx, client, data, result); err != nil {
+	if data.Examples, err = a.extend(ctx, client, paths, data, result); err != nil {
 		return err
 	}
 	if err := a.write(a.console, data); err != nil {
@@ -122,12 +125,22 @@ func (a *augmenter) run(paths []string) error {
 }
 
 // extend returns each example followed by its copies, and counts them in result.
-func (a *augmenter) extend(ctx context.Context, client *llm.Client, data *niyet.Dataset, result *augmented) ([]niyet.Example, error) {
+func (a *augmenter) extend(ctx context.Context, client *llm.Client, paths []string, data *niyet.Dataset, result *augmented) ([]niyet.Example, error) {
 	rules, err := augment.New(a.settings, result.Language, data)
 	if err != nil {
 		return nil, err
 	}
 	a.warnAll(rules.Warnings)
+	var stock augment.Stock
+	for i := range data.Examples {
+		stock.Examples = append(stock.Examples, &data.Examples[i])
+	}
+	if rules.Makes(augment.Mention) {
+		if stock.Catalogs, err = a.catalogs(ctx, paths); err != nil {
+			return nil, err
+		}
+	}
+	rules = rules.From(stock)
 	rewritten := make([][]niyet.Example, len(data.Examples))
 	if client != nil {
 		a.rewriting.Language = result.Language
@@ -151,6 +164,20 @@ func (a *augmenter) extend(ctx context.Context, client *llm.Client, data *niyet.
 		a.progress.Update("augmenting", i+1, len(data.Examples))
 	}
 	return all, nil
+}
+
+// catalogs returns the values of the graph, if the data has a project. Its warnings were shown as it was read.
+func (a *augmenter) catalogs(ctx context.Context, paths []string) ([]nlu.Catalog, error) {
+	for _, path := range paths {
+		if file, ok := project.Find(path); ok {
+			answerer, err := answer.Open(ctx, file, a.data.Encoding, func(nlu.Problem) {})
+			if err != nil {
+				return nil, err
+			}
+			return answerer.Catalogs, answerer.Close()
+		}
+	}
+	return nil, nil
 }
 
 func (a *augmenter) print(result *augmented, total int) {

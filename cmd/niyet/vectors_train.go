@@ -1,13 +1,11 @@
 package main
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet/internal/corpus"
-	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 	"github.com/niyet-nlu/niyet/internal/vectors"
 )
@@ -61,9 +59,12 @@ func (t *vectorTrainer) run(paths []string) (err error) {
 		}
 		kept = len(t.opts.Known.Words)
 	}
-	t.data.Warn, t.opts.Progress = t.warn, t.progress.Update
+	t.opts.Progress = t.progress.Update
 	var words vectors.Corpus
-	files, err := t.gather(ctx, &words, paths)
+	files, err := t.eachText(ctx, paths, t.data, t.opts.Seed, func(text string) {
+		words.AddText(text)
+		t.progress.Update("reading words", words.Tokens(), 0)
+	})
 	if err != nil {
 		return err
 	}
@@ -87,20 +88,4 @@ func (t *vectorTrainer) run(paths []string) (err error) {
 		t.printf("Trained %s on %s.", terminal.Count(result.Trained, "word"), terminal.Count(result.Tokens, "token"))
 		t.printf("%s", written)
 	})
-}
-
-// gather streams the data, except a project's, whose examples must first be generated.
-func (t *vectorTrainer) gather(ctx context.Context, words *vectors.Corpus, paths []string) (files []string, err error) {
-	if !slices.ContainsFunc(paths, func(path string) bool { _, ok := project.Find(path); return ok }) {
-		return words.AddFiles(ctx, paths, t.data, t.progress.Update)
-	}
-	t.data.Unlabelled, t.data.Warn = true, nil
-	data, files, err := t.readExamples(paths, t.data, t.opts.Seed)
-	if err != nil {
-		return nil, err
-	}
-	for _, example := range data.Examples {
-		words.AddText(example.Text)
-	}
-	return files, nil
 }

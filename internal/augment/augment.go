@@ -27,19 +27,23 @@ type Augmenter struct {
 	kinds                []string
 	language             *language
 	synonyms, homophones *lexicon
+	lookups              []nlu.Lookup
 	mentions             mentions
+	words                map[wordShelf][]string
 	// known holds the keys of the data's texts. A copy that equals one would repeat it, or contradict its label.
 	known map[uint64]bool
 }
 
-// New reads the lexicons, and collects the mentions of data, which may be nil.
+// New reads the lexicons. No copy will equal a text of data, which may be nil. The kinds Mention and Speech need From.
 func New(settings Settings, language string, data *nlu.Dataset) (*Augmenter, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
 	code, _, _ := strings.Cut(strings.ToLower(language), "-")
 	a := &Augmenter{settings: settings, language: languageOf(code), known: map[uint64]bool{}}
-	a.kinds, _ = ParseKinds(settings.Kinds, Kinds)
+	if a.kinds = DefaultKinds; settings.Kinds != "" {
+		a.kinds, _ = ParseKinds(settings.Kinds, Kinds)
+	}
 	var err error
 	if settings.Synonyms == "" {
 		a.synonyms = builtInSynonyms(code)
@@ -55,12 +59,32 @@ func New(settings Settings, language string, data *nlu.Dataset) (*Augmenter, err
 		for i := range data.Examples {
 			a.known[text.Key(data.Examples[i].Text)] = true
 		}
-		if slices.Contains(a.kinds, Mention) {
-			a.mentions = a.collectMentions(data)
-		}
+		a.lookups = data.Lookups
 	}
 	return a, nil
 }
+
+// Stock is what copies take other mentions and words from, beside the data's lookups.
+type Stock struct {
+	Examples []*nlu.Example
+	// Catalogs hold the values of a graph.
+	Catalogs []nlu.Catalog
+}
+
+// From returns an augmenter that draws on a stock.
+func (a *Augmenter) From(stock Stock) *Augmenter {
+	stocked := *a
+	if a.Makes(Mention) {
+		stocked.mentions = a.collectMentions(stock)
+	}
+	if a.Makes(Speech) {
+		stocked.words = a.collectWords(stock)
+	}
+	return &stocked
+}
+
+// Makes reports whether a kind is among the chosen ones.
+func (a *Augmenter) Makes(kind string) bool { return slices.Contains(a.kinds, kind) }
 
 // Copies returns up to Settings.Copies changed copies, which differ from each other and
 // from the data's texts. Each has one kind of change, and the kinds take turns. An example that fails CheckAll has none.

@@ -10,8 +10,11 @@ import (
 
 // edits lists every place where a kind of change can be made.
 func (a *Augmenter) edits(kind string, s *sentence) (edits []edit) {
-	if kind == Mention {
+	switch kind {
+	case Mention:
 		return a.mentionEdits(s)
+	case Speech:
+		return a.speechEdits(s)
 	}
 	for i := 0; i < len(s.pieces); {
 		var e edit

@@ -24,6 +24,8 @@ type language struct {
 	keyboard keyboard
 	casing   unicode.SpecialCase
 	turkish  bool
+	// classOf tells a word's part of speech, or gives "". It takes the words in lower case, and is nil for most languages.
+	classOf func(before, word, after string) string
 }
 
 // languageOf treats any language but Turkish as typed on an English keyboard.
@@ -37,9 +39,10 @@ func languageOf(code string) *language {
 			keyboard: newKeyboard("qwertyuıopğü", "asdfghjklşi", "zxcvbnmöç"),
 			casing:   unicode.TurkishCase,
 			turkish:  true,
+			classOf:  turkishClasses(),
 		}
 	}
-	return &language{
+	l := &language{
 		guarded: setOf(`no not never none nor neither nothing nobody nowhere without except cannot
 			dont doesnt didnt cant wont isnt arent wasnt werent hasnt havent hadnt couldnt shouldnt wouldnt
 			zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -47,6 +50,10 @@ func languageOf(code string) *language {
 			first second third fourth fifth sixth seventh eighth ninth tenth`),
 		keyboard: newKeyboard("qwertyuiop", "asdfghjkl", "zxcvbnm"),
 	}
+	if code == "en" {
+		l.classOf = englishClasses()
+	}
+	return l
 }
 
 func setOf(words string) map[string]bool {

@@ -3,12 +3,14 @@ package augment
 import (
 	"strings"
 
-	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 // mentionTries bounds the draws for a mention that the text does not hold already.
 const mentionTries = 8
+
+// longestName passes over a description that a slot query returned by mistake.
+const longestName = 300
 
 type mention struct {
 	text  string
@@ -22,7 +24,7 @@ type shelf struct{ entity, ending string }
 type mentions map[shelf][]mention
 
 // collectMentions keeps each text of a type once, so that rare names are drawn as often as common ones.
-func (a *Augmenter) collectMentions(data *nlu.Dataset) mentions {
+func (a *Augmenter) collectMentions(from Stock) mentions {
 	type typedKey struct {
 		entity string
 		key    uint64
@@ -39,15 +41,26 @@ func (a *Augmenter) collectMentions(data *nlu.Dataset) mentions {
 			all[shelf{entity, ending}] = append(all[shelf{entity, ending}], m)
 		}
 	}
-	for i := range data.Examples {
-		if example := &data.Examples[i]; len(example.Entities) > 0 && spansFit(example) {
+	for _, example := range from.Examples {
+		if len(example.Entities) > 0 && spansFit(example) {
 			runes := []rune(example.Text)
 			for _, e := range example.Entities {
 				add(e.Type, string(runes[e.Start:e.End]), e.Value)
 			}
 		}
 	}
-	for _, lookup := range data.Lookups {
+	for _, catalog := range from.Catalogs {
+		for _, named := range catalog.Values {
+			var value any // an alias has the value's own spelling
+			for _, name := range named.Names {
+				if len(name) <= longestName {
+					add(catalog.Name, name, value)
+				}
+				value = named.Names[0]
+			}
+		}
+	}
+	for _, lookup := range a.lookups {
 		for _, name := range lookup.Values {
 			add(lookup.Name, name, nil)
 		}
@@ -65,7 +78,7 @@ func (a *Augmenter) mentionEdits(s *sentence) (edits []edit) {
 			from.ending = a.language.ending(name)
 		}
 		others := a.mentions[from]
-		if !alone || len(others) < 2 {
+		if !alone || len(others) == 0 || len(others) == 1 && present[others[0].key] {
 			continue
 		}
 		edits = append(edits, func(d *draft) {

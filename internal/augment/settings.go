@@ -14,10 +14,14 @@ const (
 	Delete    = "delete"
 	Swap      = "swap"
 	Mention   = "mention"
+	Speech    = "speech" // a word becomes another of its part of speech
 )
 
-// Kinds lists every kind of change.
-var Kinds = []string{Synonym, Homophone, Delete, Swap, Mention}
+// Kinds lists every kind of change. DefaultKinds leaves out the one that changes what a text says.
+var (
+	Kinds        = []string{Synonym, Homophone, Delete, Swap, Mention, Speech}
+	DefaultKinds = []string{Synonym, Homophone, Delete, Swap, Mention}
+)
 
 // otherSpellings are the words that people try for a kind.
 var otherSpellings = strings.NewReplacer("deletion", Delete, "typo", Homophone, "back-", "back", "translation", "translate")
@@ -31,7 +35,7 @@ type Settings struct {
 	Copies int `yaml:"copies" json:"copies"`
 	// Rate is the chance that an eligible word, character or mention is changed.
 	Rate float64 `yaml:"rate" json:"rate"`
-	// Kinds is a comma list. Empty means every kind.
+	// Kinds is a comma list. Empty means DefaultKinds.
 	Kinds string `yaml:"kinds" json:"kinds"`
 	// Names lets entities be mistyped too.
 	Names bool `yaml:"names" json:"names"`

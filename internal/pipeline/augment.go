@@ -9,16 +9,32 @@ import (
 )
 
 // augment adds noisy copies of the examples. A copy is held out with its original, and is never calibrated on.
-func (c *course) augment(augmenter *augment.Augmenter, seed uint64) {
+func (c *course) augment(augmenter *augment.Augmenter, catalogs []nlu.Catalog, seed uint64) {
+	byFold := map[int]*augment.Augmenter{}
 	random := rand.New(rand.NewPCG(seed, 1))
 	var doc text.Doc
 	for i := range c.keys {
-		for _, noisy := range augmenter.Copies(*c.examples[i], random) {
+		fold := c.items[i].Fold
+		if byFold[fold] == nil {
+			byFold[fold] = augmenter.From(augment.Stock{Examples: c.seenWith(fold), Catalogs: catalogs})
+		}
+		for _, noisy := range byFold[fold].Copies(*c.examples[i], random) {
 			if doc.Reset(noisy.Text); len(doc.Tokens) > 0 {
-				c.add(&doc, &noisy, nlu.Item{Class: c.items[i].Class, Fold: c.items[i].Fold}, func(nlu.Problem) {})
+				c.add(&doc, &noisy, nlu.Item{Class: c.items[i].Class, Fold: fold}, func(nlu.Problem) {})
 			}
 		}
 	}
+}
+
+// seenWith lists the examples that are learned from whenever those of a fold are.
+// A copy that drew on any other would show a model what is held out from it.
+func (c *course) seenWith(fold int) (examples []*nlu.Example) {
+	for i := range c.keys {
+		if other := c.items[i].Fold; other == fold || other == nlu.Never {
+			examples = append(examples, c.examples[i])
+		}
+	}
+	return examples
 }
 
 // drill adds examples that are learned from and not counted. Each is held out with its family.

@@ -115,7 +115,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		for _, problem := range augmenter.Warnings {
 			opts.Warn(problem)
 		}
-		course.augment(augmenter, opts.Seed)
+		course.augment(augmenter, opts.Catalogs, opts.Seed)
 	}
 	course.drill(opts.Drills)
 	lesson := course.lesson(m.rules, folds, opts)

@@ -20,20 +20,27 @@ import (
 var chineseWords string
 
 var chinese = sync.OnceValue(func() map[uint64]entry {
-	packed, _ := gzip.NewReader(strings.NewReader(chineseWords))
-	lines, _ := io.ReadAll(packed)
 	entries := map[uint64]entry{}
+	eachListed(chineseWords, func(first string, key uint64, tokens int) {
+		cost, _ := strconv.Atoi(first)
+		entries[key] = entry{cost: uint8(cost), tokens: uint8(tokens)}
+	})
+	return entries
+})
+
+// eachListed visits the words of a generated file, each with the first field of its line.
+func eachListed(file string, visit func(first string, key uint64, tokens int)) {
+	packed, _ := gzip.NewReader(strings.NewReader(file))
+	lines, _ := io.ReadAll(packed)
 	var doc text.Doc
 	for line := range strings.Lines(string(lines)) {
 		first, words, _ := strings.Cut(line, " ")
-		cost, _ := strconv.Atoi(first)
 		for word := range strings.FieldsSeq(words) {
 			doc.Reset(word)
-			entries[Word{0, len(doc.Tokens)}.Key(&doc)] = entry{cost: uint8(cost), tokens: uint8(len(doc.Tokens))}
+			visit(first, Word{0, len(doc.Tokens)}.Key(&doc), len(doc.Tokens))
 		}
 	}
-	return entries
-})
+}
 
 // Chinese returns a dictionary of common Chinese words.
 func Chinese() *Dictionary { return &Dictionary{entries: maps.Clone(chinese())} }

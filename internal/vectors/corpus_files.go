@@ -52,15 +52,6 @@ func (c *Corpus) AddText(s string) {
 	c.Add(cut.words)
 }
 
-// AddFiles appends the texts of any readable data, and lists the files that they came from.
-func (c *Corpus) AddFiles(ctx context.Context, paths []string, opts corpus.Options, progress func(stage string, done, total int)) (files []string, err error) {
-	report := stage(progress, "reading words", 0)
-	return EachText(ctx, paths, opts, func(text string) {
-		c.AddText(text)
-		report(c.tokens)
-	})
-}
-
 // EachText visits the texts of any readable data, plain text with lines of any length included, and lists the files that they came from.
 func EachText(ctx context.Context, paths []string, opts corpus.Options, visit func(text string)) (files []string, err error) {
 	add := func(example nlu.Example) error {

@@ -136,7 +136,7 @@ func TestAnEndlessLineIsReadWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		var c Corpus
-		if _, err := c.AddFiles(t.Context(), []string{path}, corpus.Options{}, nil); err != nil || c.Tokens() != 2*repeats || !slices.Equal(c.words, want) {
+		if _, err := EachText(t.Context(), []string{path}, corpus.Options{}, c.AddText); err != nil || c.Tokens() != 2*repeats || !slices.Equal(c.words, want) {
 			t.Errorf("got %d tokens of %q, %v", c.Tokens(), c.words, err)
 		}
 	}

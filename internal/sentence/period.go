@@ -36,10 +36,10 @@ func shortened(before, after string, turkish bool) bool {
 		return false
 	case word == before && listNumber(word), among(titles, word):
 		return true
-	case letters <= 3 && strings.Trim(word, "0123456789") == "", letters > 1 && strings.Trim(word, "IVX") == "":
+	case letters <= 3 && strings.Trim(word, "0123456789") == "":
 		// A Turkish sentence ends in its verb, and hardly ever in a number.
 		return turkish || word == before || unicode.IsLower(first(after)) || among(counted, next)
-	case letters == 1 && unicode.IsUpper(first(word)), among(abbreviations, word), dotted(word):
+	case letters == 1 && unicode.IsLetter(first(word)), strings.Trim(word, "IVX") == "", among(abbreviations, word), dotted(word):
 		initial := strings.HasPrefix(after[len(next):], ".")
 		return initial || !unicode.IsUpper(first(after)) || !among(openers, next)
 	}

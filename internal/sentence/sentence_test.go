@@ -17,6 +17,7 @@ var cases = []string{
 	`"Stop!" he said.| She said "Go."| Then (at last.)| It moved... slowly.`,
 	"Yangın 3. katta çıktı.| Doç. Dr. Ayşe Er 2. Dünya Savaşı'nı anlattı.| Gül Mah. 5. Sokak kapalı.",
 	"Tren 14.30'da durdu.| II. Mahmut geldi.| 3. kat boş.",
+	"Kral VI. Henry (d. 6 Aralık 1421) geldi.| It ended with World War II.| The line reopened.",
 	"列车停了。|他说：“快走！”|于是走了；|速度3.5米，见报告.pdf。|“好。”",
 	"列车停了!|他走了;|没有人受伤.|完",
 	"Incident report|\r\nDate: 3 March|\r\n\r\nSteps:|\n1. Stop the train|\n2. Call control|\n- wait|\nb) leave",

@@ -91,7 +91,7 @@ func (c *checker) checkSpans(example *nlu.Example) {
 		}
 		span := string(runes[e.Start:e.End])
 		if e.Start < furthest.End {
-			c.report(SeverityWarning, "overlapping_spans", at, "the %s %q overlaps the %s %q; a model can learn only one of them", e.Type, span, furthest.Type, string(runes[furthest.Start:furthest.End]))
+			c.report(SeverityWarning, "overlapping_spans", at, "the %s %q overlaps the %s %q; only the longer, or else the first, is learned", e.Type, span, furthest.Type, string(runes[furthest.Start:furthest.End]))
 		}
 		if unicode.IsSpace(runes[e.Start]) || unicode.IsSpace(runes[e.End-1]) {
 			c.report(SeverityWarning, "span_whitespace", at, "the %s %q starts or ends with a space; move its edge", e.Type, span)

@@ -42,6 +42,8 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 	lengths := make([]int32, 0, n)
 	var doc text.Doc
 	var unlabelled []*nlu.Example
+	var overlaps int
+	var firstOverlap nlu.Source
 	for i := range data.Examples {
 		example := &data.Examples[i]
 		if err := checkExample(example); err != nil {
@@ -57,9 +59,14 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 		} else if len(c.classes) > 0 && len(example.Entities) == 0 {
 			unlabelled = append(unlabelled, example)
 		}
-		c.add(&doc, example, item, opts.Warn)
+		if lost := c.add(&doc, example, item, opts.Warn); lost > 0 {
+			overlaps, firstOverlap = overlaps+lost, cmp.Or(firstOverlap, example.Source)
+		}
 		c.keys = append(c.keys, doc.Key())
 		lengths = append(lengths, int32(len(doc.Tokens)))
+	}
+	if overlaps > 0 {
+		opts.Warn(firstOverlap.Problemf("entities overlap, so only the longest, or the first, is learned; this leaves out %d in all", overlaps))
 	}
 	if len(unlabelled) > 0 {
 		opts.Warn(unlabelled[0].Source.Problemf("this example and %d more have no intent, so they teach none", len(unlabelled)-1))
@@ -73,15 +80,17 @@ func newCourse(data *nlu.Dataset, opts Options) (*course, error) {
 	return c, c.addValidation(opts)
 }
 
-func (c *course) add(doc *text.Doc, example *nlu.Example, item nlu.Item, warn func(nlu.Problem)) {
+// add returns how many of the example's entities are lost to others that overlap them.
+func (c *course) add(doc *text.Doc, example *nlu.Example, item nlu.Item, warn func(nlu.Problem)) (lost int) {
 	if len(c.types) > 0 {
 		var annotations []*nlu.Entity
-		if item.Spans, annotations = alignEntities(doc, example, c.typeNumbers, warn); item.Fold == nlu.Always {
+		if item.Spans, annotations, lost = alignEntities(doc, example, c.typeNumbers, warn); item.Fold == nlu.Always {
 			annotations = nil // roles and groups are not learned from validation data
 		}
 		c.annotations = append(c.annotations, annotations)
 	}
 	c.examples, c.items = append(c.examples, example), append(c.items, item)
+	return lost
 }
 
 // numberLabels sorts the labels, so that their numbers do not depend on the order of the examples.
@@ -177,9 +186,9 @@ func checkExample(example *nlu.Example) error {
 }
 
 // alignEntities widens each entity to whole tokens. Of entities that overlap, it keeps the longest.
-func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]int, warn func(nlu.Problem)) (spans []nlu.Span, annotations []*nlu.Entity) {
+func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]int, warn func(nlu.Problem)) (spans []nlu.Span, annotations []*nlu.Entity, lost int) {
 	if len(example.Entities) == 0 {
-		return nil, nil
+		return nil, nil, 0
 	}
 	all := make([]candidate, 0, len(example.Entities))
 	for i, e := range example.Entities {
@@ -199,13 +208,10 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 	}
 	count := len(all)
 	kept := longestFirst(all, make([]bool, len(doc.Tokens)))
-	if len(kept) < count {
-		warn(example.Source.Problemf("entities overlap, so only the longest, or the first, is learned"))
-	}
 	for _, c := range kept {
 		spans, annotations = append(spans, c.Span), append(annotations, &example.Entities[c.origin])
 	}
-	return spans, annotations
+	return spans, annotations, count - len(kept)
 }
 
 func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesson {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
@@ -101,10 +102,11 @@ func isTime(e nlu.Entity) bool { return e.Normal.Start() != nil }
 
 // Name is an entity's value for people: its synonym or listed spelling, or else the text as it was written.
 func Name(e nlu.Entity) string {
-	if e.Value == nil || e.Normal != nil {
-		return e.Text
+	name := e.Text
+	if e.Value != nil && e.Normal == nil {
+		name = fmt.Sprint(e.Value)
 	}
-	return fmt.Sprint(e.Value)
+	return strings.Join(strings.Fields(name), " ") // a line may have been wrapped inside it
 }
 
 // identity is the same for two mentions of one thing, whatever their case and spacing.

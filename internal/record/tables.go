@@ -112,7 +112,7 @@ func DocumentName(document *nlu.Example) string {
 func (g *Graph) link(from string, entities []nlu.Entity, relation string) {
 	linked := map[identity]bool{}
 	for _, entity := range entities {
-		mention, name := identify(entity), strings.Join(strings.Fields(Name(entity)), " ")
+		mention, name := identify(entity), Name(entity)
 		label := labelOf(entity.Type)
 		id := label + ":" + text.Fold(name)
 		if g.isNew(id) {

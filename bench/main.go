@@ -69,6 +69,7 @@ var sections = []section{
 	search,
 	multiple.section(),
 	{"notices", (*bench).measureNotices, (*bench).printNotices},
+	longDocuments.section(),
 	{"vector-mlp", (*bench).measureVectorMLP, (*bench).printVectorMLP},
 	{"keywords/folds", (*bench).measureKeywordFolds, (*bench).printKeywordFolds},
 	{"keywords/splits", (*bench).measureKeywordSplits, (*bench).printKeywordSplits},

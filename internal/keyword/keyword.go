@@ -3,6 +3,7 @@ package keyword
 
 import (
 	"math"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 )
@@ -57,7 +58,7 @@ const margin = 1
 
 // Count weighs the words below size. It departs from the paper in four ways. W takes half of the "KL",
 // not its root, which would reward stop words. A word's counts are divided by the size of each class, or common
-// words would point to the largest. One more text is spread over all classes, or a name that was
+// words would point to the largest. Two more texts are spread over all classes, or a name that was
 // seen once would be a keyword. And γ, 8.5 for the paper's five classes, follows their number.
 func Count(texts []Text, size, classes int) Table {
 	lengths, all := make([]float64, classes), make([][]int32, len(texts))
@@ -70,7 +71,7 @@ func Count(texts []Text, size, classes int) Table {
 		padding += 0.1 * length / float64(classes)
 	}
 	gamma := float64(classes-1)*surprise(1/float64(classes))/2 - margin
-	table, rates, worst := make(Table, size), make([]float64, classes), make([]float32, classes)
+	table, rates := make(Table, size), make([]float64, classes)
 	var present []int
 	for word, places := range occurrences(all, size) {
 		var holders, sum, divergence float64
@@ -89,7 +90,7 @@ func Count(texts []Text, size, classes int) Table {
 				best = class
 			}
 		}
-		doubt := 1 / (holders + 1)
+		doubt := 2 / (holders + 2)
 		for _, class := range present {
 			if class != best {
 				divergence += surprise((1-doubt)*rates[class]/sum + doubt/float64(classes))
@@ -98,18 +99,42 @@ func Count(texts []Text, size, classes int) Table {
 		}
 		divergence += float64(classes-len(present)) * surprise(doubt/float64(classes))
 		rarity := math.Log(float64(max(len(texts), 1)) / (holders + 1))
-		if table[word] = (Word{Class: int32(best), Reward: float32(-rarity - margin), Rarity: float32(rarity)}); best >= 0 {
-			table[word].Reward = float32(gamma - divergence/2 - max(rarity, 0))
-			worst[best] = min(worst[best], table[word].Reward)
+		table[word] = Word{Class: int32(best), Reward: float32(gamma - divergence/2), Rarity: float32(max(rarity, 0))}
+	}
+	table.chargeRarity(all, classes)
+	return table
+}
+
+// Where classes overlap, few words are pure enough to pay for their rarity, and most texts would
+// have no keyword. The charge is lowered until about this share has one, but not below leastCharge.
+const coverage, leastCharge = 0.75, 0.4
+
+// chargeRarity takes each word's rarity from its reward, and sets its edge.
+func (t Table) chargeRarity(texts [][]int32, classes int) {
+	affordable := make([]float32, len(texts))
+	for i, words := range texts {
+		for _, word := range words {
+			if w := t.Of(word); w.Class >= 0 {
+				affordable[i] = max(affordable[i], w.Reward/max(w.Rarity, 1e-3))
+			}
 		}
 	}
-	for word := range table {
+	charge, worst := float32(1), make([]float32, classes)
+	if slices.Sort(affordable); len(texts) > 0 {
+		charge = min(max(affordable[int((1-coverage)*float64(len(texts)))], leastCharge), 1)
+	}
+	for word := range t {
+		if w := &t[word]; w.Class >= 0 {
+			w.Reward -= charge * w.Rarity
+			worst[w.Class] = min(worst[w.Class], w.Reward)
+		}
+	}
+	for word := range t {
 		// The paper's log(λ - W) reaches minus infinity.
-		if w := &table[word]; w.Class >= 0 {
+		if w := &t[word]; w.Class >= 0 {
 			w.Edge = float32(math.Log1p(float64(w.Reward - worst[w.Class])))
 		}
 	}
-	return table
 }
 
 // Save adds the table as a member.

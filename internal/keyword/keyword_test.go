@@ -29,7 +29,7 @@ func corpus() (texts []Text) {
 func TestRewardsAreThoseOfTheEquations(t *testing.T) {
 	table := Count(corpus(), 5, 5)
 	// A neutral word's half "KL" is 8.57 for five classes, next to the paper's γ of 8.5.
-	if want := 8.566 - margin - 2*surprise(0.2/51) - math.Log(1300.0/51); table[pure].Class != 4 || math.Abs(float64(table[pure].Reward)-want) > 0.01 {
+	if want := 8.566 - margin - 2*surprise(0.4/52) - leastCharge*math.Log(1300.0/51); table[pure].Class != 4 || math.Abs(float64(table[pure].Reward)-want) > 0.01 {
 		t.Errorf("a word of one class gets %+v, want the reward %.3f", table[pure], want)
 	}
 	if table[filler].Reward > -0.5 {
@@ -40,6 +40,17 @@ func TestRewardsAreThoseOfTheEquations(t *testing.T) {
 	}
 	if table[unseen].Class != -1 || table.Of(99) != table[0] || table[0].Reward >= 0 {
 		t.Errorf("unknown words get %+v and %+v", table[unseen], table.Of(99))
+	}
+}
+
+func TestRarityIsChargedInFullWhereMostTextsHaveAKeyword(t *testing.T) {
+	texts := corpus()
+	for i := range texts {
+		texts[i].Words = append(texts[i].Words, int32(5+texts[i].Class))
+	}
+	full, lowered := Count(texts, 10, 5)[pure], Count(corpus(), 5, 5)[pure]
+	if gap := lowered.Reward - full.Reward; math.Abs(float64(gap-(1-leastCharge)*full.Rarity)) > 0.01 {
+		t.Errorf("the rewards are %+v and %+v", full, lowered)
 	}
 }
 

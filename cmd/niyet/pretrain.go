@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -61,6 +62,9 @@ func (p *pretrainer) run(paths []string) error {
 	}
 	if !(p.opts.Rate > 0 && p.opts.Rate <= 1) {
 		return misusef("--rate takes a number above 0 and up to 1, such as %v", neural.PretrainRate)
+	}
+	if strings.EqualFold(p.opts.Encoder, "none") {
+		return misusef("pretraining needs an encoder to start from; name one, or leave --encoder out")
 	}
 	ctx, stop := interruptible()
 	defer stop()

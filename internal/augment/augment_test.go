@@ -45,7 +45,11 @@ func newAugmenter(t rapid.TB, settings Settings, language string, data *nlu.Data
 	if err != nil {
 		t.Fatal(err)
 	}
-	return a
+	var stock Stock
+	for i := 0; data != nil && i < len(data.Examples); i++ {
+		stock.Examples = append(stock.Examples, &data.Examples[i])
+	}
+	return a.From(stock)
 }
 
 // outcomes returns every text that a kind makes of one example, in many draws.

@@ -68,6 +68,7 @@ var sections = []section{
 	{"vectors", (*bench).measureVectors, (*bench).printVectors},
 	search,
 	multiple.section(),
+	builtInValues.section(),
 	{"notices", (*bench).measureNotices, (*bench).printNotices},
 	longDocuments.section(),
 	{"vector-mlp", (*bench).measureVectorMLP, (*bench).printVectorMLP},

@@ -15,6 +15,7 @@ import (
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/batch"
 	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/table"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 	"github.com/niyet-nlu/niyet/internal/textfile"
@@ -27,6 +28,7 @@ type parser struct {
 	noun              string
 	inputs, intents   []string
 	output            string
+	now, zone         string
 	explain, readable bool
 	data              corpus.Options
 	job               batch.Job
@@ -64,6 +66,8 @@ func (p *parser) addFlags(cmd *cobra.Command) {
 	flags.StringVarP(&p.output, "output", "o", "", "write to this .jsonl, .csv, .tsv or .xlsx `file`")
 	flags.BoolVar(&p.explain, "explain", false, "add the words that decided the intent")
 	flags.StringSliceVar(&p.intents, "intents", nil, "allow only these `names`, such as affirm,deny")
+	flags.StringVar(&p.now, "now", "", "count \"tomorrow\" from this `time`, such as 2024-03-01T09:30 (default: the clock)")
+	flags.StringVar(&p.zone, "timezone", "", "read times in this `zone`, such as Asia/Shanghai (default: that of --now, or local)")
 	flags.BoolVar(&p.readable, "table", false, "write for people, even if not to a terminal")
 	threadsFlag(cmd, &p.job.Threads)
 	dataFlags(cmd, &p.data)
@@ -80,6 +84,11 @@ func (p *parser) run(args []string) error {
 	if p.readable && (p.json || p.output != "") {
 		return misusef("--table cannot be used with --json or -o")
 	}
+	now, zone, err := values.ParseReference(p.now, p.zone)
+	if err != nil {
+		return misusef("%w", err)
+	}
+	p.job.Options = append(p.job.Options, niyet.At(now), niyet.In(zone))
 	if err := p.load(modelPath); err != nil {
 		return err
 	}
@@ -92,7 +101,6 @@ func (p *parser) run(args []string) error {
 	if stdout, err := os.Stdout.Stat(); p.output != "" || p.records.graph != "" || err == nil && stdout.Mode().IsRegular() {
 		p.tally.Progress = func(texts int) { p.progress.Update("parsing", texts, 0) }
 	}
-	var err error
 	switch {
 	case p.records.graph != "":
 		err = p.writeGraph(source, modelPath)

@@ -84,7 +84,9 @@ func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 // describeEntity writes "city: NYC → New York (role to)".
 func describeEntity(entity niyet.Entity, written string) string {
 	text := entity.Type + ": " + written
-	if value := fmt.Sprint(entity.Value); entity.Value != nil && value != written {
+	if ends, isRange := entity.Value.(map[string]any); isRange {
+		text += " → " + shownValue(ends["from"]) + " … " + shownValue(ends["to"])
+	} else if value := fmt.Sprint(entity.Value); entity.Value != nil && value != written {
 		text += " → " + value
 	}
 	if entity.Role != "" {

@@ -93,8 +93,8 @@ func newAnswerer(ctx context.Context, stored Stored, source *Source, warn func(n
 		}
 		for _, slot := range q.Slots {
 			catalog := slices.IndexFunc(a.Catalogs, func(c nlu.Catalog) bool { return c.Name == slot.Type })
-			if catalog < 0 { // only the built-in type passes project.Read without a query
-				catalog, a.Catalogs = len(a.Catalogs), append(a.Catalogs, nlu.Catalog{Name: slot.Type})
+			if catalog < 0 { // only a built-in type passes project.Read without a query
+				catalog, a.Catalogs = len(a.Catalogs), append(a.Catalogs, nlu.Catalog{Name: slot.Type, Kind: project.KindOf(slot.Type)})
 			}
 			q.catalogs = append(q.catalogs, catalog)
 		}
@@ -103,7 +103,7 @@ func newAnswerer(ctx context.Context, stored Stored, source *Source, warn func(n
 				return nil, err
 			}
 		}
-		if err := q.check(); err != nil {
+		if err := q.check(a.Catalogs); err != nil {
 			return nil, err
 		}
 		a.questions[q.Intent] = q
@@ -127,14 +127,18 @@ func (a *Answerer) prepare(ctx context.Context, cypher project.Cypher, owner str
 }
 
 // check compares the query's parameters with the slots, and the answer's names with both.
-func (q *question) check() error {
-	var slots, known []string
-	for _, slot := range q.Slots {
-		slots = append(slots, slot.Name)
+func (q *question) check(catalogs []nlu.Catalog) error {
+	var slots, lasts, known []string
+	for i, slot := range q.Slots {
+		if slots = append(slots, slot.Name); catalogs[q.catalogs[i]].Kind == nlu.Time {
+			lasts = append(lasts, slot.Name+lastSuffix)
+		}
 	}
 	if known = slots; q.query != nil {
 		for _, parameter := range q.query.Parameters() {
-			if !slices.Contains(slots, parameter) {
+			if slices.Contains(lasts, parameter) {
+				known = append(slices.Clip(known), parameter)
+			} else if !slices.Contains(slots, parameter) {
 				return q.Query.Source.Problemf("the query of %s uses $%s, but its templates have %s; add the slot or rename the parameter", q.Intent, parameter, slotList(slots))
 			}
 		}
@@ -143,7 +147,7 @@ func (q *question) check() error {
 				return q.Query.Source.Problemf("the templates of %s have the slot {%s}, but its query does not use $%s; use it or remove the slot", q.Intent, slot, slot)
 			}
 		}
-		known = slices.Concat(slots, q.query.Columns())
+		known = slices.Concat(known, q.query.Columns())
 	}
 	for _, part := range q.Answer {
 		if part.Name != "" && !slices.Contains(known, part.Name) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/graph"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
@@ -15,10 +16,11 @@ import (
 // asking is the work on one question.
 type asking struct {
 	*Answerer
-	model  *pipeline.Model
-	phrase *phrases
-	doc    text.Doc
-	names  []name
+	model     *pipeline.Model
+	phrase    *phrases
+	doc       text.Doc
+	names     []name
+	reference values.Reference
 }
 
 // Ask parses a question and answers it. previous, if not nil, is an answer whose need the text may meet.
@@ -26,7 +28,8 @@ func (a *Answerer) Ask(ctx context.Context, model *pipeline.Model, utterance str
 	if len(utterance) > MaxQuestionBytes {
 		return nlu.Reply{}, fmt.Errorf("the question has %d bytes, and the limit is %d; shorten it", len(utterance), MaxQuestionBytes)
 	}
-	work := &asking{Answerer: a, model: model, phrase: phrasesOf(model.Language)}
+	work := &asking{Answerer: a, model: model, phrase: phrasesOf(model.Language), reference: model.Reference(request, 0)}
+	request.Now = work.reference.Now
 	request.Inspect = work.findNames
 	p, err := model.Parse(utterance, request)
 	if err != nil {

@@ -30,11 +30,20 @@ func (a *asking) bind(answer *nlu.Answer, f *fit) {
 		}
 		switch mentions := n.in(catalog); len(mentions) {
 		case 0:
+			if a.Catalogs[catalog].Kind != 0 {
+				need(nlu.UnknownValue, slot, nil, fmt.Sprintf(a.phrase.notAValue, n.text, a.phrase.spoken(use.Type)))
+				continue
+			}
 			candidates, close := a.suggestions(n, catalog)
 			need(nlu.UnknownValue, slot, candidates, a.phrase.unknown(n.text, use.Type, candidates, close))
 		case 1:
-			answer.Parameters[use.Name] = mentions[0].Value
-			answer.Links = append(answer.Links, nlu.Link{Slot: use.Name, Text: n.text, Start: n.start, End: n.end, Value: mentions[0].Value, How: mentions[0].How.String()})
+			if r := n.readings[catalog]; r.last == nil {
+				answer.Parameters[use.Name] = mentions[0].Value
+			} else if !f.bindTime(answer.Parameters, use.Name, r) {
+				need(nlu.Ambiguous, slot, nil, fmt.Sprintf(a.phrase.tooLong, n.text, a.phrase.spoken(use.Type)))
+				continue
+			}
+			answer.Links = append(answer.Links, nlu.Link{Slot: use.Name, Text: n.text, Start: n.start, End: n.end, Value: answer.Parameters[use.Name], How: mentions[0].How.String()})
 		default:
 			var candidates []any
 			for _, m := range mentions[:min(len(mentions), mostCandidates)] {

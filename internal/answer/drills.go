@@ -27,7 +27,7 @@ func (g *Generator) Drills() (examples []nlu.Example) {
 		}
 		for range 2 {
 			fillings, slot := g.deal(q), g.random.IntN(len(q.Slots))
-			if q.Slots[slot].Type != project.NumberType {
+			if q.Slots[slot].Type != project.NumberType && g.Catalogs[q.catalogs[slot]].Kind == 0 {
 				fillings[slot] = filling{text: g.garbled(fillings[slot].text, false)}
 				add(fill(q, template.Parts, fillings))
 			}

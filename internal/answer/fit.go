@@ -81,12 +81,18 @@ func (a *asking) fit(q *question) fit {
 		}
 	}
 	f.against = a.contradiction(q)
+	for slot, n := range f.filled {
+		if n != nil && q.misbound(slot, n) {
+			f.against = a.doc.Slice(max(n.from-1, 0), min(n.to+1, len(a.doc.Tokens)))
+		}
+	}
 	return f
 }
 
 // contradiction returns the last cue in the text that goes against a question, or "".
 func (a *asking) contradiction(q *question) (words string) {
-	hasNumber := slices.ContainsFunc(q.Slots, func(s project.Slot) bool { return s.Type == project.NumberType })
+	hasNumber := slices.ContainsFunc(q.Slots, func(s project.Slot) bool { return s.Type == project.NumberType }) ||
+		slices.ContainsFunc(q.catalogs, func(catalog int) bool { return a.Catalogs[catalog].Kind&^nlu.Time != 0 })
 	eachCue(&a.doc, a.names, func(cue cues, first, end int) {
 		if cue.contradicts(q.Cues, hasNumber) {
 			words = a.doc.Slice(first, end)
@@ -130,6 +136,9 @@ func (a *asking) suitability(q *question, slot int, n *name) (score int) {
 	}
 	if n.direction != 0 && n.direction == q.Directions[slot] {
 		score += 9
+	}
+	if n.readings != nil && !q.misbound(slot, n) {
+		score += 12
 	}
 	if n.role == q.Slots[slot].Name {
 		score += 6

@@ -109,6 +109,9 @@ func (g *Generator) draw(catalog int) filling {
 	if g.Catalogs[catalog].Name == project.NumberType && len(values) == 0 {
 		return g.number()
 	}
+	if g.Catalogs[catalog].Kind != 0 {
+		return g.value(g.Catalogs[catalog])
+	}
 	if len(*deck) == 0 {
 		*deck = g.random.Perm(len(values))
 	}

@@ -18,6 +18,8 @@ type name struct {
 	mentions []entity.Mention
 	// near is what a part of an unknown name names.
 	near []entity.Mention
+	// readings holds, by catalog, what it is as a built-in value.
+	readings map[int]reading
 	// tagged is the catalog that the tagger reads it as, or -1.
 	tagged    int
 	direction cues
@@ -49,6 +51,7 @@ func (a *asking) findNames(doc *text.Doc, reading *entity.Reading, learned []nlu
 			n.take(taken)
 		}
 	}
+	a.readValues()
 	a.joinNumbers(taken)
 	// A doubtful name inside another is just its wording.
 	a.names = slices.DeleteFunc(a.names, func(n name) bool { return n.doubtful && slices.Contains(taken[n.from:n.to], true) })
@@ -141,7 +144,9 @@ func (a *asking) addTagged(known int, span nlu.Span, catalog int) {
 		a.names = append(a.names, name{from: span.From, to: span.To, tagged: catalog, doubtful: span.Confidence < sureUnknown})
 	case len(overlapped) == 1:
 		n := overlapped[0]
-		if n.tagged = catalog; n.isNumber() && n.mentions[0].Catalog != catalog || !n.isNumber() && (span.Confidence >= sureLonger || n.doubtful) {
+		if n.tagged = catalog; n.readings != nil {
+			return // the rules know where a value ends
+		} else if n.isNumber() && n.mentions[0].Catalog != catalog || !n.isNumber() && (span.Confidence >= sureLonger || n.doubtful) {
 			n.widen(span.From, span.To)
 		}
 	}

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/project"
@@ -14,6 +15,9 @@ type phrases struct {
 	which, whichAs, forExample                                string
 	unknownValue, unknownName, didYouMean                     string
 	notANumber, several, oneAtATime, spare                    string
+	notAValue, tooLong                                        string
+	// valueTypes names project.ValueTypes, in their order. English needs none.
+	valueTypes string
 }
 
 var phrasesByLanguage = map[string]*phrases{
@@ -23,6 +27,7 @@ var phrasesByLanguage = map[string]*phrases{
 		nothing: "The graph has nothing on that.", nothingFor: "The graph has nothing on that for %s.",
 		which: "Which %s do you mean?", whichAs: "Which %s do you mean for “%s”?", forExample: "For example: %s.",
 		unknownValue: "I know no %[2]s called “%[1]s”.", unknownName: "I don't know “%s”.", didYouMean: "Did you mean %s?",
+		notAValue: "I can't read “%s” as a valid %s.", tooLong: "“%s” is a stretch of time. Please name one %s.",
 		notANumber: "I can't read “%s” as a number. Please write it in digits.",
 		several:    "“%s” has several meanings. Do you mean %s?", oneAtATime: "I can take one %s at a time. Do you mean %s?",
 		spare: "I can't take “%s” into account in that question. Please ask without it, or in other words.",
@@ -33,6 +38,8 @@ var phrasesByLanguage = map[string]*phrases{
 		nothing: "图谱中没有相关记录。", nothingFor: "图谱中没有%s的相关记录。",
 		which: "请问是哪个%s？", whichAs: "请问“%[2]s”是哪个%[1]s？", forExample: "例如：%s。",
 		unknownValue: "没有找到名为“%s”的%s。", unknownName: "没有找到“%s”。", didYouMean: "您是指%s？",
+		notAValue: "“%s”不是有效的%s。", tooLong: "“%s”是一段时间，请给出具体的%s。",
+		valueTypes: "日期,时间,日期和时间,时长,金额,年龄,序号",
 		notANumber: "无法识别数字“%s”，请用阿拉伯数字。",
 		several:    "“%s”有多个含义，您是指%s？", oneAtATime: "一次只能查询一个%s，您是指%s？",
 		spare: "这类问题无法按“%s”查询，请去掉它或换一种问法。",
@@ -43,6 +50,8 @@ var phrasesByLanguage = map[string]*phrases{
 		nothing: "Bu konuda kayıt yok.", nothingFor: "%s için bu konuda kayıt yok.",
 		which: "Hangi %s?", whichAs: "“%[2]s” için hangi %[1]s?", forExample: "Örneğin: %s.",
 		unknownValue: "“%s” adında bir %s bilmiyorum.", unknownName: "“%s” adını bilmiyorum.", didYouMean: "Şunu mu demek istediniz: %s?",
+		notAValue: "“%s” geçerli bir %s değil.", tooLong: "“%s” bir zaman aralığı. Lütfen tek bir %s belirtin.",
+		valueTypes: "tarih,saat,tarih ve saat,süre,tutar,yaş,sıra",
 		notANumber: "“%s” sayısını okuyamadım. Lütfen rakamla yazın.",
 		several:    "“%s” birden çok anlama geliyor. Hangisi: %s?", oneAtATime: "Her seferinde tek bir %s sorabilirsiniz. Hangisi: %s?",
 		spare: "Bu soruda “%s” bilgisini kullanamıyorum. Lütfen onsuz ya da başka türlü sorun.",
@@ -59,6 +68,9 @@ func phrasesOf(language string) *phrases {
 func (p *phrases) spoken(identifier string) string {
 	if identifier == project.NumberType {
 		return p.number
+	}
+	if i := slices.Index(project.ValueTypes, identifier); i >= 0 && p.valueTypes != "" {
+		return strings.Split(p.valueTypes, ",")[i]
 	}
 	return strings.ReplaceAll(identifier, "_", " ")
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/niyet-nlu/niyet/internal/entity"
+	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/graph"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -18,6 +19,8 @@ type habits struct {
 	Cues    cues           `json:"cues"`
 	// Directions holds, by slot, whether it comes after "from" or "to".
 	Directions []cues `json:"directions"`
+	// Bounds holds, by slot, whether a time comes after "since", "before" and so on.
+	Bounds []values.Bound `json:"bounds,omitempty"`
 	// Terse means that some example has no word but names and function words.
 	Terse bool `json:"terse,omitempty"`
 	// Sample is a generated question, to show an asker.
@@ -37,6 +40,7 @@ func (g *Generator) Remember(ctx context.Context, data *nlu.Dataset, warn func(n
 		q.Wording = entity.WordingOf(byIntent[q.Intent])
 		for i := range byIntent[q.Intent] {
 			q.observe(&byIntent[q.Intent][i], warn)
+			g.observeBounds(q, &byIntent[q.Intent][i])
 		}
 		q.Sample = trier.sample(ctx, q, warn)
 	}
@@ -79,6 +83,9 @@ func (g *Generator) sample(ctx context.Context, q *question, warn func(nlu.Probl
 	combinations := 1.0
 	for _, catalog := range q.catalogs {
 		combinations *= float64(cmp.Or(len(g.Catalogs[catalog].Values), 20))
+		if g.Catalogs[catalog].Kind != 0 { // made-up dates may well miss the graph's
+			combinations *= mostTries
+		}
 	}
 	tries := 0
 	for started := time.Now(); tries < min(mostTries, 10*int(min(combinations, mostTries))) && time.Since(started) < longestTrying; tries++ {
@@ -88,6 +95,9 @@ func (g *Generator) sample(ctx context.Context, q *question, warn func(nlu.Probl
 				filling = number(int64(tries))
 			}
 			fillings[slot], parameters[q.Slots[slot].Name] = filling, filling.parameter
+			if last := q.Slots[slot].Name + lastSuffix; parameters[last] == nil && slices.Contains(q.query.Parameters(), last) {
+				parameters[last] = filling.parameter
+			}
 		}
 		rows, err := q.query.Run(ctx, parameters, graph.Limits(g.Project.Limits))
 		if err != nil {

@@ -70,7 +70,7 @@ func (a *asking) joinNumbers(taken []bool) {
 	doc, wording := &a.doc, a.model.Rules().Wording
 	for i := 0; i < len(a.names); i++ {
 		n := &a.names[i]
-		if !n.isNumber() {
+		if !n.isNumber() || n.isTime() {
 			continue
 		}
 		first, end := n.from, n.to

@@ -125,6 +125,9 @@ func (e *encoder) prediction(p *nlu.Prediction) {
 	if p.Explanation != nil {
 		e.value(`,"explanation":`, p.Explanation)
 	}
+	if len(p.ImpossibleDates) > 0 {
+		e.value(`,"impossible_dates":`, p.ImpossibleDates)
+	}
 }
 
 func (e *encoder) intent(before string, intent nlu.Intent) {

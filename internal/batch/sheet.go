@@ -215,6 +215,9 @@ func EntitiesCell(entities []nlu.Entity) any {
 	plain := make([]nlu.Entity, len(entities))
 	for i, e := range entities {
 		plain[i] = nlu.Entity{Type: e.Type, Start: e.Start, End: e.End, Value: e.Value, Role: e.Role, Group: e.Group}
+		if e.Normal != nil { // it holds for one reference time only, and would be learned as a synonym
+			plain[i].Value = nil
+		}
 	}
 	return plain
 }

@@ -26,8 +26,9 @@ type listedEntity struct {
 	EndOffset   json.Number `json:"end_offset"`
 	Role        string      `json:"role"`
 	// A group is often a number.
-	Group jsontext.Value `json:"group"`
-	Value jsontext.Value `json:"value"`
+	Group  jsontext.Value `json:"group"`
+	Value  jsontext.Value `json:"value"`
+	Normal jsontext.Value `json:"additional_info"`
 }
 
 const entityLayouts = `JSON such as [{"start": 7, "end": 11, "entity": "city"}] or {"city": "Oslo"}`
@@ -71,7 +72,7 @@ func decodeEntityList(raw jsontext.Value) (entities []nlu.Entity, ok bool) {
 		end, hasEnd := wholeNumber(cmp.Or(l.End, l.EndOffset))
 		entity := nlu.Entity{Type: cmp.Or(l.Entity, l.Type, l.Label), Start: start, End: end, Role: l.Role}
 		entity.Group, _ = scalarText(l.Group)
-		if l.Value != nil {
+		if l.Value != nil && l.Normal == nil { // a normalised value is no synonym
 			entity.Value = decodeValue(l.Value)
 		}
 		if !hasStart || !hasEnd || !isValue(entity.Value) {

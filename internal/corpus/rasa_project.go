@@ -87,8 +87,12 @@ func (r *reader) warnOfExtractors(config *entry, content string) {
 	for line := range strings.Lines(content) {
 		line, _, _ = strings.Cut(line, "#")
 		for _, extractor := range []string{"DucklingEntityExtractor", "DucklingHTTPExtractor", "SpacyEntityExtractor"} {
+			remedy := "give its entities examples, lookups or regexes"
+			if strings.HasPrefix(extractor, "Duckling") {
+				remedy = "train with --set values=all for its numbers, money, durations and times"
+			}
 			if strings.Contains(line, extractor) {
-				r.warn(config.whole().Problemf("the pipeline's %s is left behind; give its entities examples, lookups or regexes", extractor))
+				r.warn(config.whole().Problemf("the pipeline's %s is left behind; %s", extractor, remedy))
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func (r *Rules) usual(doc *text.Doc, i, step int) bool {
 // stands: a numeral, a capitalised word, or the start of a pair of characters that names have.
 func (r *Rules) namelike(doc *text.Doc, i, step int) bool {
 	var buffer [1]unit
-	switch units := r.linker.numbers.appendUnits(buffer[:0], doc, i, i+1); {
+	switch units := r.linker.appendUnits(buffer[:0], doc, i, i+1); {
 	case len(units) > 0 && units[0].numeral:
 		return !r.usual(doc, i, step) && !(doc.Tokens[i].Kind == text.Ideograph && r.usual(doc, i, -step))
 	case doc.Tokens[i].Kind == text.Ideograph:
@@ -74,7 +74,7 @@ func (r *Rules) namelike(doc *text.Doc, i, step int) bool {
 // One word for 1 is none, since "one", "I", 一 and "bir" mostly are not.
 func (r *Rules) StrayNumeral(doc *text.Doc, i int) bool {
 	var buffer [1]unit
-	units := r.linker.numbers.appendUnits(buffer[:0], doc, i, i+1)
+	units := r.linker.appendUnits(buffer[:0], doc, i, i+1)
 	return len(units) > 0 && units[0].numeral && (doc.Tokens[i].Kind == text.Number || units[0].key != numeralKey(1)) &&
 		!r.usual(doc, i, 1) && !r.usual(doc, i, -1)
 }

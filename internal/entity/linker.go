@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/niyet-nlu/niyet/internal/entity/numeral"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
@@ -13,7 +14,8 @@ import (
 // homophones and small typos. It is safe for concurrent use.
 type Linker struct {
 	catalogs []nlu.Catalog
-	numbers  numberReader
+	numbers  numeral.Reader
+	language string
 	turkish  bool
 	// heads holds every prefix of every name, by the hash of its units: the
 	// first of the entries that end there, or 0 if none does.
@@ -46,7 +48,7 @@ func NewLinker(catalogs []nlu.Catalog, language string) *Linker {
 		count += len(catalog.Values)
 	}
 	l := &Linker{
-		catalogs: catalogs, numbers: newNumberReader(language), turkish: language == "tr", entries: make([]entry, 1, count+1),
+		catalogs: catalogs, language: language, numbers: numeral.NewReader(language), turkish: language == "tr", entries: make([]entry, 1, count+1),
 		heads: make(map[uint64]int32, count), parts: map[uint64]part{}, pairs: map[uint64]struct{}{},
 	}
 	l.eachName(l.add)
@@ -62,7 +64,7 @@ func (l *Linker) eachName(visit func(e entry, doc *text.Doc, units []unit)) {
 			for n, name := range value.Names {
 				for _, spelling := range slices.Compact([]string{name, spacedCode(name)}) {
 					if doc.Reset(spelling); len(doc.Tokens) <= maxValueTokens {
-						units = l.numbers.appendUnits(units[:0], &doc, 0, len(doc.Tokens))
+						units = l.appendUnits(units[:0], &doc, 0, len(doc.Tokens))
 						visit(entry{catalog: int32(c), value: int32(v), name: int32(n)}, &doc, units)
 					}
 				}
@@ -108,7 +110,7 @@ func (l *Linker) add(e entry, doc *text.Doc, units []unit) {
 // Similar returns a few values of a catalog that share the rarest part of a span.
 func (l *Linker) Similar(doc *text.Doc, from, to, catalog int) (values []any) {
 	var rarest part
-	for _, u := range l.numbers.appendUnits(nil, doc, from, to) {
+	for _, u := range l.appendUnits(nil, doc, from, to) {
 		if p := l.parts[u.key]; p.uses > 0 && (rarest.uses == 0 || p.uses < rarest.uses) && !text.IsFunctionWord(u.key) {
 			rarest = p
 		}

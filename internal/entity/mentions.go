@@ -26,16 +26,17 @@ type Reading struct {
 	taken    []bool
 }
 
-// read finds the mentions of catalog values and of numbers.
+// read finds the mentions of catalog values and of built-in ones.
 func (r *Rules) read(doc *text.Doc, reading *Reading) {
 	found := r.linker.find(reading.Mentions[:0], doc, func(token int) bool { return r.Wording.Ordinary(doc, token) })
 	if numbers := slices.IndexFunc(r.linker.catalogs, func(c nlu.Catalog) bool { return c.Name == nlu.NumberType }); numbers >= 0 {
 		for from := 0; from < len(doc.Tokens); from++ {
-			if value, to := r.linker.numbers.signed(doc, from); to > from && !doc.Tokens[from].Joined {
-				found, from = append(found, Mention{From: from, To: to, Catalog: numbers, Value: numberValue(value)}), to-1
+			if value, to := r.linker.numbers.Signed(doc, from); to > from && !doc.Tokens[from].Joined {
+				found, from = append(found, Mention{From: from, To: to, Catalog: numbers, Value: NumberValue(value)}), to-1
 			}
 		}
 	}
+	found = r.linker.appendValues(found, doc)
 	for i := range found {
 		found[i].isWording = r.Wording.Holds(doc, found[i].From, found[i].To)
 	}
@@ -75,7 +76,8 @@ func (m *Mention) rank() int {
 	return length
 }
 
-func numberValue(value float64) any {
+// NumberValue is a number as a query takes it: an int64 if it is whole.
+func NumberValue(value float64) any {
 	if whole := int64(value); float64(whole) == value {
 		return whole
 	}

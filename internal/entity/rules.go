@@ -83,6 +83,8 @@ func NewRules(data *nlu.Dataset, catalogs []nlu.Catalog, language string, warn f
 		name := Name{Name: catalog.Name, Extractor: "graph"}
 		if catalog.Name == nlu.NumberType {
 			name.Extractor = "number"
+		} else if catalog.Kind != 0 {
+			name.Extractor = nlu.ValueExtractor
 		}
 		r.Names = append(r.Names, name, Name{Name: name.Name, Extractor: name.Extractor, FeatureOnly: true})
 	}

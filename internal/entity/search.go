@@ -53,7 +53,7 @@ type search struct {
 // misspelt; ordinary tells, by token, whether the questions themselves use it there.
 func (l *Linker) find(mentions []Mention, doc *text.Doc, ordinary func(token int) bool) []Mention {
 	var buffer [64]unit
-	s := search{Linker: l, doc: doc, units: l.numbers.appendUnits(buffer[:0], doc, 0, len(doc.Tokens)), mentions: mentions}
+	s := search{Linker: l, doc: doc, units: l.appendUnits(buffer[:0], doc, 0, len(doc.Tokens)), mentions: mentions}
 	for i := range s.units {
 		if u := &s.units[i]; l.turkish && !u.numeral && l.parts[u.key].uses == 0 && !ordinary(int(u.from)) {
 			if stem := l.stemOf(doc.Folded(int(u.from))); stem != 0 {

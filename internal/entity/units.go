@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/niyet-nlu/niyet/internal/text"
 )
@@ -20,11 +21,11 @@ type unit struct {
 
 func numeralKey(value float64) uint64 { return text.Chain(0x4E554D, math.Float64bits(value)) }
 
-func (r numberReader) appendUnits(units []unit, doc *text.Doc, from, to int) []unit {
+func (l *Linker) appendUnits(units []unit, doc *text.Doc, from, to int) []unit {
 	for i := from; i < to; {
 		token, word := &doc.Tokens[i], doc.Folded(i)
 		u := unit{key: token.Hash, from: int32(i), to: int32(i + 1)}
-		value, end := r.at(doc, i)
+		value, end := l.numbers.At(doc, i)
 		if other, ok := otherNumerals()[token.Hash]; ok {
 			value, end = other, i+1
 		}
@@ -60,3 +61,26 @@ func bare(word []rune) []rune {
 	}
 	return word
 }
+
+// otherNumerals holds the numerals that are parts of names and never quantities: II, third, üçüncü.
+var otherNumerals = sync.OnceValue(func() map[uint64]float64 {
+	numerals := map[uint64]float64{}
+	for _, words := range []string{
+		"first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
+		"birinci ikinci üçüncü dördüncü beşinci altıncı yedinci sekizinci dokuzuncu onuncu",
+	} {
+		for i, word := range strings.Fields(text.Fold(words)) {
+			numerals[text.Hash([]rune(word))] = float64(i + 1)
+		}
+	}
+	ones := []string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}
+	for tens, prefix := range []string{"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"} {
+		for one, suffix := range ones {
+			// L and Li are far more often an initial and a surname.
+			if roman := prefix + suffix; roman != "" && roman != "l" && roman != "li" {
+				numerals[text.Hash([]rune(roman))] = float64(10*tens + one)
+			}
+		}
+	}
+	return numerals
+})

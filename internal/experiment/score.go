@@ -27,6 +27,8 @@ type scorer struct {
 	answers, unseenAnswers           AnswerScores
 	keywords                         keywordScorer
 
+	types map[string]bool // of the examples' entities
+
 	// topicOf is nil unless the model reads by sentences.
 	topicOf pipeline.Topics
 	topics  metric.Tally
@@ -48,6 +50,7 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	if err := CheckOutOfScope(examples, outOfScope); err != nil {
 		return nil, err
 	}
+	s.types = types
 	s.scoresIntents = len(intents) > 0 && len(model.Intents) > 0
 	s.scoresEntities = len(types) > 0 && len(model.Entities) > 0
 	switch {
@@ -97,6 +100,8 @@ func (s *scorer) add(example *nlu.Example, reply *batch.Reply, inTraining bool) 
 		faults = s.addInScope(example, prediction)
 	}
 	if s.scoresEntities {
+		// A built-in value is no mistake where nobody annotates its kind.
+		prediction.Entities = slices.DeleteFunc(prediction.Entities, func(e nlu.Entity) bool { return e.Extractor == nlu.ValueExtractor && !s.types[e.Type] })
 		faults = append(faults, s.addEntities(example.Entities, prediction.Entities)...)
 		if !s.isOutOfScope(example.Intent) {
 			// Like Accuracy, this rate leaves fallback aside.

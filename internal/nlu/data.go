@@ -110,6 +110,8 @@ type Entity struct {
 	// its Plain form, and Text the span as written.
 	Normal *Value `json:"additional_info,omitempty"`
 	Text   string `json:"text,omitempty"`
+	// Certainty is 1 for a built-in value, as Rasa gives it for Duckling's.
+	Certainty float64 `json:"confidence,omitzero"`
 }
 
 // Lookup lists the values of an entity type.
@@ -147,6 +149,8 @@ const NumberType = "number"
 type Catalog struct {
 	Name   string
 	Values []Named
+	// Kind is set for a built-in slot type other than number. It lists no values either.
+	Kind Kind
 }
 
 // Named is a string, int64 or float64 with its names: its own spelling, then its aliases.

@@ -23,6 +23,8 @@ type Prediction struct {
 	Intents     []Part            `json:"intents,omitzero"`
 	Retrieval   *ResponseSelector `json:"response_selector,omitempty"`
 	Explanation *Explanation      `json:"explanation,omitempty"`
+	// ImpossibleDates holds the start and end of each date that does not exist, and so has no value.
+	ImpossibleDates [][2]int `json:"impossible_dates,omitempty"`
 }
 
 // Fallback reports whether the model declined to name an intent.

@@ -22,6 +22,9 @@ const (
 	AllKinds = Time<<1 - 1
 )
 
+// ValueExtractor is the Extractor of a built-in value that is no entity of the user's.
+const ValueExtractor = "values"
+
 // kindNames are Duckling's dimensions, which lack age.
 var kindNames = [...]string{"number", "ordinal", "age", "amount-of-money", "duration", "time"}
 

@@ -36,15 +36,16 @@ func (m *Model) setLearner(learner nlu.Learner) {
 
 // manifest is the readable head of the model file.
 type manifest struct {
-	Recipe    *recipe.Recipe `json:"recipe"`
-	Language  string         `json:"language"`
-	Examples  int            `json:"examples"`
-	Classes   []class        `json:"classes"`
-	Types     []string       `json:"entity_types"`
-	Learned   int            `json:"learned_types"` // the tagger's types come first
-	Templated bool           `json:"templated,omitempty"`
-	Splits    bool           `json:"splits,omitempty"`
-	Topics    Topics         `json:"topics,omitempty"`
+	Recipe    *recipe.Recipe    `json:"recipe"`
+	Language  string            `json:"language"`
+	Examples  int               `json:"examples"`
+	Classes   []class           `json:"classes"`
+	Types     []string          `json:"entity_types"`
+	Learned   int               `json:"learned_types"` // the tagger's types come first
+	Templated bool              `json:"templated,omitempty"`
+	Splits    bool              `json:"splits,omitempty"`
+	Topics    Topics            `json:"topics,omitempty"`
+	Valued    map[string]valued `json:"valued,omitempty"`
 	// NormPooled is absent from format 1, and stays so if such a model is saved again.
 	NormPooled  bool                        `json:"norm_pooled,omitempty"`
 	Calibration calibration                 `json:"calibration"`
@@ -58,6 +59,8 @@ type Info struct {
 	Examples int      `json:"examples"`
 	Intents  []string `json:"intents"`
 	Entities []string `json:"entities"`
+	// Values lists the kinds of built-in values that the model normalises.
+	Values []string `json:"values,omitempty"`
 	// Questions counts the intents that Ask has a query for.
 	Questions int `json:"questions"`
 	// Fallback tells whether unknown texts get nlu_fallback.
@@ -85,6 +88,11 @@ func (m *Model) Info() Info {
 	if m.Recipe.Sentences {
 		info.Intents, info.Topics = []string{}, maps.Clone(m.Topics)
 	}
+	kinds := m.Recipe.ValueKinds
+	for _, v := range m.Valued {
+		kinds |= v.Kinds
+	}
+	info.Values = kinds.Names()
 	slices.Sort(info.Entities)
 	if heavy, ok := m.learner.(nlu.Heavy); ok {
 		info.NetworkInfo = heavy.Describe()

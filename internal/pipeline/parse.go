@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/entity"
+	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/recipe"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -34,6 +35,7 @@ type scratch struct {
 	learned          []nlu.Span // spans as the tagger gave them, for Inspect
 	candidates       []candidate
 	taken            []bool
+	found            []values.Found
 	class            int // of the best guess, or -1
 	// bounds holds the tokens of each request, if the text has several, and parts their readings.
 	bounds []nlu.Span
@@ -110,6 +112,14 @@ func (m *Model) read(s *scratch, utterance string) error {
 }
 
 func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
+	p, err := m.predictLearned(s, request)
+	if err == nil && (m.Recipe.ValueKinds != 0 || m.Valued != nil) {
+		m.addValues(s, &p, request)
+	}
+	return p, err
+}
+
+func (m *Model) predictLearned(s *scratch, request Request) (nlu.Prediction, error) {
 	if m.Recipe.Sentences {
 		return m.predictSentences(s, request)
 	}

@@ -105,6 +105,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		return nil, fmt.Errorf("the data has %d entity types, and the limit is %d", len(m.Types), linear.MaxLabels)
 	}
 	m.intents = newIntentTable(m.Classes)
+	m.fitValued(course, opts.Catalogs)
 
 	folds := course.holdOut(opts.Seed, r.HasNetwork())
 	if r.Augment == recipe.On || r.Augment == recipe.Auto && m.Templated {

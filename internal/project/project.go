@@ -2,6 +2,7 @@
 package project
 
 import (
+	"slices"
 	"time"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -9,6 +10,20 @@ import (
 
 // NumberType is the built-in slot type, which needs no query.
 const NumberType = nlu.NumberType
+
+// ValueTypes are built-in slot types too, unless a project gives their names to its own.
+var ValueTypes = []string{"date", "time", "datetime", "duration", "money", "age", "ordinal"}
+
+// KindOf returns the kind of value that fills one of the ValueTypes, and 0 for any other name.
+func KindOf(slotType string) nlu.Kind {
+	switch {
+	case !slices.Contains(ValueTypes, slotType):
+		return 0
+	case slotType == "datetime":
+		return nlu.Time
+	}
+	return nlu.KindNamed(slotType)
+}
 
 // Project is a project's files, read and checked as far as that needs no graph.
 // The fields with JSON names are kept in the model.

@@ -157,7 +157,7 @@ func (p *Project) checkQuestion(q *Question, d *draft) error {
 	for _, kind := range p.Slots {
 		known = append(known, kind.Name)
 	}
-	known = append(known, NumberType)
+	known = append(append(known, NumberType), ValueTypes...)
 	for _, slot := range q.Slots {
 		if slices.Contains(known, slot.Type) {
 			continue

@@ -13,6 +13,9 @@ intents: single
 # Built-in values to find and normalise: none, all, or some of number, ordinal,
 # age, money, duration and time, with commas between.
 values: none
+# Whether "Friday" is the last or the next: past, future, or auto, which is past
+# for documents and for questions to a graph.
+dates: auto
 
 # Whether texts are documents, which are read by sentences, and whether the sentences'
 # topics are then learned. "niyet recipe topic-ner" explains topics.

@@ -37,6 +37,7 @@ type Recipe struct {
 	Fallback     Switch            `yaml:"fallback" json:"fallback"`
 	Intents      Intents           `yaml:"intents" json:"intents,omitzero"`
 	ValueKinds   nlu.Kind          `yaml:"values" json:"values,omitzero"`
+	Dates        Dates             `yaml:"dates" json:"dates,omitzero"`
 	Sentences    bool              `yaml:"sentences" json:"sentences,omitempty"`
 	LearnTopics  bool              `yaml:"learn_topics" json:"learn_topics,omitempty"`
 	Topics       map[string]string `yaml:"topics,omitempty" json:"topics,omitempty"`
@@ -81,6 +82,25 @@ func (i Intents) IsZero() bool { return i != Multiple }
 func (i *Intents) UnmarshalText(text []byte) error {
 	if *i = Intents(strings.ToLower(string(text))); *i != Single && *i != Multiple {
 		return errors.New("expected single or multiple")
+	}
+	return nil
+}
+
+// Dates is the way that "Friday" or "March 3" is taken.
+type Dates string
+
+const (
+	Past   Dates = "past"
+	Future Dates = "future"
+)
+
+// IsZero leaves the default out of a model's manifest.
+func (d Dates) IsZero() bool { return d != Past && d != Future }
+
+// UnmarshalText also takes auto.
+func (d *Dates) UnmarshalText(text []byte) error {
+	if *d = Dates(strings.ToLower(string(text))); d.IsZero() && *d != "auto" {
+		return errors.New("expected auto, past or future")
 	}
 	return nil
 }

@@ -134,6 +134,8 @@ func expected(value any) string {
 		return "auto, on or off"
 	case Intents:
 		return "single or multiple"
+	case Dates:
+		return "auto, past or future"
 	case nlu.Kind:
 		return nlu.KindsUsage
 	case bool:

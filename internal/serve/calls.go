@@ -10,6 +10,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/answer"
+	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
@@ -18,6 +19,19 @@ type Choices struct {
 	Model   string   `json:"model,omitempty" doc:"The model's name, if not the default one" jsonschema:"The model's name, if not the default one"`
 	Explain bool     `json:"explain,omitempty" doc:"Add the words that decided the intent" jsonschema:"Add the words that decided the intent"`
 	Intents []string `json:"intents,omitempty" doc:"The only intents that may be predicted" jsonschema:"The only intents that may be predicted"`
+	Now     string   `json:"reference_time,omitempty" doc:"The time that tomorrow counts from, such as 2024-03-01T09:30:00+03:00" jsonschema:"The time that tomorrow counts from, such as 2024-03-01T09:30:00+03:00"`
+	Zone    string   `json:"timezone,omitempty" doc:"The zone of the text's times, such as Europe/Istanbul" jsonschema:"The zone of the text's times, such as Europe/Istanbul"`
+}
+
+func referenceOptions(referenceTime, zoneName string) ([]niyet.ParseOption, error) {
+	if referenceTime == "" && zoneName == "" {
+		return nil, nil
+	}
+	now, zone, err := values.ParseReference(referenceTime, zoneName)
+	if err != nil {
+		return nil, badRequest("%v", err)
+	}
+	return []niyet.ParseOption{niyet.At(now), niyet.In(zone)}, nil
 }
 
 // Previous is the part of an answer that a follow-up needs.
@@ -67,7 +81,11 @@ func (s *Server) with(c Choices, texts []string, run func(*model, []niyet.ParseO
 		return err
 	}
 	defer m.release()
-	options := []niyet.ParseOption{niyet.OnlyIntents(c.Intents...)}
+	options, err := referenceOptions(c.Now, c.Zone)
+	if err != nil {
+		return err
+	}
+	options = append(options, niyet.OnlyIntents(c.Intents...))
 	if len(c.Intents) > 0 {
 		if _, err := m.Parse("", options...); err != nil {
 			return badRequest("%v", err)

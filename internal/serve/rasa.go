@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 
@@ -47,6 +48,10 @@ func (s *Server) rasaParse(w http.ResponseWriter, r *http.Request) error {
 	var request struct {
 		Text  any `json:"text"`
 		Token any `json:"token"`
+		// Time is the name in Rasa's messages. Rasa passes over these fields, so they may hold anything.
+		Time any `json:"time"`
+		Now  any `json:"reference_time"`
+		Zone any `json:"timezone"`
 	}
 	err := readJSON(r, &request)
 	if token, _ := request.Token.(string); !s.hasToken(r) && !s.isToken(token) {
@@ -74,9 +79,15 @@ func (s *Server) rasaParse(w http.ResponseWriter, r *http.Request) error {
 	if err := s.checkText(text); err != nil {
 		return err
 	}
+	var options []niyet.ParseOption
+	if m.info.Values != nil {
+		if options, err = referenceOptions(cmp.Or(scalar(request.Now), scalar(request.Time)), scalar(request.Zone)); err != nil {
+			return err
+		}
+	}
 	p, isShortcut := shortcut(text, m.info.Intents)
 	if !isShortcut {
-		if p, err = m.Parse(text); err != nil {
+		if p, err = m.Parse(text, options...); err != nil {
 			return failf(http.StatusInternalServerError, "ParsingError", "%v", err)
 		}
 		m.count(&p)
@@ -85,6 +96,13 @@ func (s *Server) rasaParse(w http.ResponseWriter, r *http.Request) error {
 		return reply(w, emulate(&p))
 	}
 	return replyPrediction(w, &p)
+}
+
+func scalar(value any) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(value)
 }
 
 func (s *Server) checkText(text string) error {

@@ -70,6 +70,7 @@ func (s *Server) routeV1() {
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}, {}}
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[nlu.ResponseSelector](), reflect.TypeFor[object]())
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[nlu.Value](), reflect.TypeFor[object]())
 	api := huma.NewAPI(config, humago.NewAdapter(v1Mux{s}, ""))
 
 	operation(api, "POST /v1/parse", "Find the intent and entities of a text", func(ctx context.Context, in *body[ParseRequest]) (*body[*niyet.Prediction], error) {

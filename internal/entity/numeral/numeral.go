@@ -1,4 +1,5 @@
-package entity
+// Package numeral reads numbers, in digits and in the words of English, Chinese and Turkish.
+package numeral
 
 import (
 	"math"
@@ -73,15 +74,16 @@ var numberWords = sync.OnceValue(func() map[string]map[uint64]numberWord {
 	return tables
 })
 
-// numberReader reads numbers, in digits or in the words of a language.
-type numberReader struct {
+// Reader reads numbers, in digits or in the words of a language.
+type Reader struct {
 	words     map[uint64]numberWord
 	thousands byte
 	chinese   bool
 }
 
-func newNumberReader(language string) numberReader {
-	r := numberReader{words: numberWords()[language], thousands: ',', chinese: language == "zh"}
+// NewReader knows digits and Chinese numerals in any language.
+func NewReader(language string) Reader {
+	r := Reader{words: numberWords()[language], thousands: ',', chinese: language == "zh"}
 	if r.words == nil {
 		r.words = numberWords()["zh"]
 	}
@@ -91,8 +93,8 @@ func newNumberReader(language string) numberReader {
 	return r
 }
 
-// at returns the number that starts at token from, and its end, which is from if there is none.
-func (r numberReader) at(doc *text.Doc, from int) (value float64, to int) {
+// At returns the number that starts at token from, and its end, which is from if there is none.
+func (r Reader) At(doc *text.Doc, from int) (value float64, to int) {
 	if doc.Tokens[from].Kind != text.Number {
 		return r.spelled(doc, from)
 	}
@@ -121,7 +123,10 @@ func (r numberReader) at(doc *text.Doc, from int) (value float64, to int) {
 	return value, to
 }
 
-func (r numberReader) word(doc *text.Doc, i int) numberWord {
+// Knows reports whether a word, by its hash, can be part of a number.
+func (r Reader) Knows(word uint64) bool { return r.words[word].role != 0 }
+
+func (r Reader) word(doc *text.Doc, i int) numberWord {
 	if i >= len(doc.Tokens) {
 		return numberWord{}
 	}
@@ -129,7 +134,7 @@ func (r numberReader) word(doc *text.Doc, i int) numberWord {
 }
 
 // parseDigits takes the language's thousands mark as that only before groups of three, so 3,5 and 3.5 are the same.
-func (r numberReader) parseDigits(s string) (float64, bool) {
+func (r Reader) parseDigits(s string) (float64, bool) {
 	whole, fraction := s, ""
 	if last := strings.LastIndexAny(s, ".,"); last >= 0 {
 		groups := s[last] == r.thousands && len(s)-last == 4 && s[0] != '0' || strings.Count(s, s[last:last+1]) > 1
@@ -149,7 +154,7 @@ func (r numberReader) parseDigits(s string) (float64, bool) {
 	return value, err == nil && len(digits) <= 15
 }
 
-func (r numberReader) spelled(doc *text.Doc, from int) (value float64, to int) {
+func (r Reader) spelled(doc *text.Doc, from int) (value float64, to int) {
 	if role := r.word(doc, from).role; role == 0 || role > scale {
 		return 0, from
 	}
@@ -170,7 +175,7 @@ func (r numberReader) spelled(doc *text.Doc, from int) (value float64, to int) {
 }
 
 // digitRun returns the digits that the tokens from i on spell, one each.
-func (r numberReader) digitRun(doc *text.Doc, i int) string {
+func (r Reader) digitRun(doc *text.Doc, i int) string {
 	var digits []byte
 	for word := r.word(doc, i); word.role == addend && word.value < 10 && len(digits) < 15; word = r.word(doc, i+len(digits)) {
 		digits = append(digits, '0'+byte(word.value))
@@ -179,7 +184,7 @@ func (r numberReader) digitRun(doc *text.Doc, i int) string {
 }
 
 // spelledWhole reads words for as long as each fits in the place that the last one left.
-func (r numberReader) spelledWhole(doc *text.Doc, from int, chinese bool) (value float64, to int) {
+func (r Reader) spelledWhole(doc *text.Doc, from int, chinese bool) (value float64, to int) {
 	var total, group, pending, shorthand float64
 	room, lastFactor, lastScale := math.Inf(1), math.Inf(1), math.Inf(1)
 	to = from
@@ -226,37 +231,14 @@ func endsRangeStart(doc *text.Doc, from, i int) bool {
 		!slices.ContainsFunc(doc.Tokens[i+1:min(i+5, len(doc.Tokens))], func(t text.Token) bool { return t.Hash == doc.Tokens[i].Hash })
 }
 
-// signed is at, for a number that may have a minus sign before it.
-func (r numberReader) signed(doc *text.Doc, from int) (value float64, to int) {
+// Signed is At, for a number that may have a minus sign before it.
+func (r Reader) Signed(doc *text.Doc, from int) (value float64, to int) {
 	tokens := doc.Tokens
 	if sign := doc.Folded(from)[0]; (sign == '-' || sign == '−' || sign == '负') && from+1 < len(tokens) && tokens[from].End == tokens[from+1].Start &&
 		(from == 0 || tokens[from-1].End < tokens[from].Start || tokens[from-1].Kind > text.Suffix) {
-		if value, to = r.at(doc, from+1); to > from+1 {
+		if value, to = r.At(doc, from+1); to > from+1 {
 			return -value, to
 		}
 	}
-	return r.at(doc, from)
+	return r.At(doc, from)
 }
-
-// otherNumerals holds the numerals that are parts of names and never quantities: II, third, üçüncü.
-var otherNumerals = sync.OnceValue(func() map[uint64]float64 {
-	numerals := map[uint64]float64{}
-	for _, words := range []string{
-		"first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
-		"birinci ikinci üçüncü dördüncü beşinci altıncı yedinci sekizinci dokuzuncu onuncu",
-	} {
-		for i, word := range strings.Fields(text.Fold(words)) {
-			numerals[text.Hash([]rune(word))] = float64(i + 1)
-		}
-	}
-	ones := []string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}
-	for tens, prefix := range []string{"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"} {
-		for one, suffix := range ones {
-			// L and Li are far more often an initial and a surname.
-			if roman := prefix + suffix; roman != "" && roman != "l" && roman != "li" {
-				numerals[text.Hash([]rune(roman))] = float64(10*tens + one)
-			}
-		}
-	}
-	return numerals
-})

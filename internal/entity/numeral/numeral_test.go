@@ -1,4 +1,4 @@
-package entity
+package numeral
 
 import (
 	"fmt"
@@ -22,9 +22,9 @@ func TestNumbers(t *testing.T) {
 		var doc text.Doc
 		doc.Reset(c[1])
 		var got []string
-		reader := newNumberReader(c[0])
+		reader := NewReader(c[0])
 		for from := 0; from < len(doc.Tokens); from++ {
-			if value, to := reader.signed(&doc, from); to > from && !doc.Tokens[from].Joined {
+			if value, to := reader.Signed(&doc, from); to > from && !doc.Tokens[from].Joined {
 				got, from = append(got, fmt.Sprint(value)), to-1
 			}
 		}

@@ -111,10 +111,11 @@ func englishClasses() func(before, word, after string) string {
 	determiners, verbCues := setOf("the my your our their his its"), setOf("i we they please will would can could should must shall")
 	closed := setOf(`above across after again against all along also always around away back because before behind below between
 		both down during each every few how just last least less many more most much near next now off only other out over own per same
-		since still than then through today tomorrow tonight too under until up very what when where whether which while who whose why yesterday`)
+		since still than then through today tomorrow tonight too under until up very what when where whether which while who whose why yesterday
+		ll re ve`)
 	ending := regexp.MustCompile(`^[a-z]{2,}?(ing|[^e]ed|ly|[^isu]s)$`)
 	isOpen := func(word string) bool {
-		return word != "" && !closed[word] && !verbCues[word] && !text.IsFunctionWord(text.Hash([]rune(word)))
+		return len(word) > 1 && !closed[word] && !verbCues[word] && !text.IsFunctionWord(text.Hash([]rune(word)))
 	}
 	return func(before, word, after string) (class string) {
 		if !isOpen(word) {

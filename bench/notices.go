@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -146,10 +147,10 @@ func (b *bench) pretrainOn(ctx context.Context, set string) (folder string, err 
 	if _, absent := os.Stat(folder); absent == nil && b.resume {
 		return folder, nil
 	}
-	if err := b.buildProgram(ctx); err != nil {
+	if err := errors.Join(b.buildProgram(ctx), os.RemoveAll(folder)); err != nil {
 		return "", err
 	}
-	_, err = costOf(ctx, nil, b.niyet, "pretrain", b.splitPath(set, "train"), "-o", folder, "--encoder", "google-bert/bert-base-chinese", "--threads", "1", "PRETRAINFLAGS")
+	_, err = costOf(ctx, nil, b.niyet, "pretrain", b.splitPath(set, "train"), "-o", folder, "--encoder", "google-bert/bert-base-chinese", "--epochs", "2")
 	return folder, err
 }
 

@@ -32,6 +32,7 @@ noise:
   # The copies of each example, and the chance that a word or character changes in one.
   copies: 4
   rate: 0.2
+  # Also mention and speech.
   kinds: synonym,homophone,delete,swap
   # Whether entities are mistyped too.
   names: false

@@ -29,7 +29,7 @@ import (
 
 var (
 	useBrowser = flag.Bool("browser", false, "run the tests that need Chromium or Chrome")
-	screenshot = flag.Bool("screenshot", false, "with -browser, write docs/page.png")
+	screenshot = flag.Bool("screenshot", false, "with -browser, write docs/page.png and docs/timeline.png")
 )
 
 // sources are what the tests' models are trained on, by the model's name.

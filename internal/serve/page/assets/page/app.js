@@ -2,7 +2,8 @@
 
 import { call, forgetToken, hasToken, keepToken } from "./api.js";
 import { choice, counted, element } from "./elements.js";
-import { replyView, summary } from "./reply.js";
+import { jsonView, replyView, summary } from "./reply.js";
+import { recordSummary, recordView } from "./timeline.js";
 
 const shownSamples = 3;
 
@@ -72,14 +73,14 @@ async function loadModels() {
   }
   ui.model.replaceChildren(...models.map(({ name }) => element("option", { value: name }, name)));
   useModel(models.find(({ name }) => name === model?.name) ?? models.find((m) => m.default) ?? models[0]);
-  ui.text.focus();
+  field().focus();
   if (held) send(held);
   held = undefined;
 }
 
 function useModel(chosen) {
   abandon();
-  if (chosen.id !== model?.id) previous = undefined;
+  if (chosen.id !== model?.id) [previous, ui.records.checked] = [undefined, Boolean(chosen.topics)];
   model = chosen;
   ui.model.value = model.name;
   ui.about.textContent = [
@@ -90,6 +91,20 @@ function useModel(chosen) {
   ].filter(Boolean).join(" · ");
   ui.send.textContent = model.questions ? "Ask" : "Parse";
   ui.prompt.textContent = ui.text.placeholder = model.questions ? "Ask a question" : "Type a text";
+  ui.mode.hidden = model.questions > 0 || !model.entities?.length;
+  useMode();
+}
+
+const field = () => (ui.records.checked ? ui.document : ui.text);
+
+// useMode offers a line for a text, or a box for a document.
+function useMode() {
+  abandon();
+  ui.text.hidden = ui.prompt.hidden = ui.records.checked;
+  ui.document.hidden = !ui.records.checked;
+  ui.intro.textContent = ui.records.checked
+    ? "Send a document to see its attributes, and its events in time order."
+    : "Send a text to see its intent, its entities and the words that decided.";
   ui.reply.replaceChildren();
   offerSamples(0);
   show(ui.ask);
@@ -105,13 +120,16 @@ function offerSamples(first) {
 
 async function send(text) {
   if (text.trim() === "") return;
-  ui.text.value = text;
-  const reply = await request(model.questions ? "v1/ask" : "v1/parse", { text, model: model.name, explain: true, previous });
+  field().value = text;
+  const asRecord = ui.records.checked;
+  const reply = await (asRecord
+    ? request("v1/records", { text, model: model.name })
+    : request(model.questions ? "v1/ask" : "v1/parse", { text, model: model.name, explain: true, previous }));
   if (!reply) return;
   // The focus would be lost with the button that had it.
   if (ui.reply.contains(document.activeElement)) ui.reply.focus({ preventScroll: true });
-  ui.reply.replaceChildren(...replyView(reply, previous, model.language, send));
-  ui.summary.textContent = summary(reply);
+  ui.reply.replaceChildren(...(asRecord ? [...recordView(reply, model.language), jsonView(reply)] : replyView(reply, previous, model.language, send)));
+  ui.summary.textContent = asRecord ? recordSummary(reply) : summary(reply);
   previous = reply.answer?.needs && reply.answer;
   show(ui.ask);
   // On a phone the examples may fill the screen.
@@ -120,7 +138,7 @@ async function send(text) {
 
 ui.ask.addEventListener("submit", (event) => {
   event.preventDefault();
-  send(ui.text.value);
+  send(field().value);
 });
 
 // Enter confirms what an input method composes. Safari ends the composition first, and tells only by the key code.
@@ -136,6 +154,7 @@ ui.unlock.addEventListener("submit", (event) => {
 });
 
 ui.model.addEventListener("change", () => useModel(models[ui.model.selectedIndex]));
+ui.records.addEventListener("change", useMode);
 ui.more.addEventListener("click", () => offerSamples(firstSample + shownSamples));
 ui.retry.addEventListener("click", loadModels);
 

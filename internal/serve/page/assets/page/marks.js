@@ -15,7 +15,7 @@ export function textCard(text, entities, words, wordsTitle, lang, guess) {
 }
 
 // marked nests words inside entities, so a word that crosses an entity's edge is cut in two.
-function marked(text, entities, words) {
+export function marked(text, entities, words) {
   const points = [...text]; // offsets count code points, and a string's indices do not
 
   const withWords = (from, to) => pieces(from, to, words).map(({ start, end, spans }) => {

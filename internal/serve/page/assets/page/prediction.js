@@ -22,7 +22,7 @@ export function describeIntent(reply) {
 // intentsCard leaves the ranking out of a follow-up, where it is that of a bare value.
 export function intentsCard(reply, followUp) {
   const chosen = reply.intent.name;
-  if (chosen === null) return null;
+  if (chosen === null) return reply.intents?.length > 0 && card("intents", "Topics", partsTable(reply, "Sentence", "Topic"));
   if (followUp) {
     return card("intents", "Intent", bars([reply.intent], chosen), note("Carried over from the question before."));
   }
@@ -31,14 +31,14 @@ export function intentsCard(reply, followUp) {
   const passedOver = chosen !== fallback && ranking[0]?.name !== chosen;
   return card("intents", "Intents",
     chosen === fallback && element("p", { id: "fallback" }, code(fallback), " ", describeIntent(reply)),
-    hasParts(reply) && [partsTable(reply), note("The ranking is that of the longest part.")],
+    hasParts(reply) && [partsTable(reply, "Part", "Intent"), note("The ranking is that of the longest part.")],
     bars(shown, chosen),
     passedOver && note("The names in the question fit this intent, and not the likeliest one."));
 }
 
-function partsTable({ text, intents }) {
+function partsTable({ text, intents }, ...titles) {
   const characters = [...text]; // offsets count code points
-  return table(["Part", "Intent", "Confidence"], intents.map(({ name, confidence, start, end, response }) =>
+  return table([...titles, "Confidence"], intents.map(({ name, confidence, start, end, response }) =>
     [characters.slice(start, end).join(""), response?.intent_response_key ?? name, percent(confidence)]));
 }
 

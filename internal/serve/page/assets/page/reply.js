@@ -18,11 +18,13 @@ export function replyView(reply, previous, lang, choose) {
     textCard(reply.text, reply.entities ?? [], words, wordsTitle, lang, guess),
     column(reply.answer && answerCard(reply.answer, lang, choose), responseCard(reply, lang), reply.answer && queryCard(reply.answer)),
     column(intentsCard(reply, followUp), entitiesCard(reply)),
-    element("details", {},
-      element("summary", {}, "Reply as JSON"),
-      scroller("JSON", element("pre", {}, JSON.stringify(reply, null, 2)))),
+    jsonView(reply),
   ];
 }
+
+export const jsonView = (reply) => element("details", {},
+  element("summary", {}, "Reply as JSON"),
+  scroller("JSON", element("pre", {}, JSON.stringify(reply, null, 2))));
 
 // A follow-up has the previous intent for certain, whatever the ranking says.
 function isFollowUp({ intent, intent_ranking: ranking }, previous) {

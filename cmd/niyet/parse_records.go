@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/record"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
@@ -44,8 +46,12 @@ func (p *parser) prepareRecords() (err error) {
 			names[i] = strings.TrimSpace(name)
 		}
 	}
-	if p.job.Records, err = record.NewLayout(p.job.Model.Info(), r.types); err != nil {
+	info := p.job.Model.Info()
+	if p.job.Records, err = record.NewLayout(info, r.types); err != nil {
 		return misusef("--records: %w", err)
+	}
+	if !slices.Contains(info.Values, nlu.Time.String()) {
+		p.warn(nlu.Problem{Message: "the model finds no times, so events stay in the text's order; train it with --set values=time"})
 	}
 	p.noun, p.data.Documents = "document", true
 	return nil
@@ -98,6 +104,9 @@ func addRecord(rows *terminal.Table, r *record.Record) {
 		if len(event.Places)+len(event.Entities) > 0 {
 			rows.Add("", batch.Listed(append(event.Places, event.Entities...)))
 		}
+	}
+	for _, date := range r.ImpossibleDates {
+		rows.Add("impossible date", date.Text)
 	}
 	if len(r.Events) == 0 {
 		rows.Add("no events")

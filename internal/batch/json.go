@@ -39,6 +39,9 @@ func (e *encoder) reply(reply *Reply, origin bool) {
 	} else if reply.Record != nil {
 		e.value(`"attributes":`, reply.Record.Attributes)
 		e.value(`,"events":`, reply.Record.Events)
+		if dates := reply.Record.ImpossibleDates; dates != nil {
+			e.value(`,"impossible_dates":`, dates)
+		}
 	} else {
 		e.prediction(&reply.Prediction)
 	}

@@ -15,7 +15,8 @@ const longestSentence = 1000
 
 // appendEvents adds an event for each time of a sentence, or one with the time of the event before.
 func (l *Layout) appendEvents(events []Event, s passage, runes []rune) []Event {
-	moments, whole := momentsOf(s.entities), quote(runes, s.start, s.end)
+	moments, whole := momentsOf(s.entities, runes), quote(runes, s.start, s.end)
+	var subject []nlu.Entity
 	for i, from, rest := 0, s.start, s.entities; i < max(1, len(moments)); i++ {
 		event, to := Event{Topic: s.topic, Places: []nlu.Entity{}, Entities: []nlu.Entity{}, Sentence: whole}, s.end
 		if i+1 < len(moments) {
@@ -38,13 +39,19 @@ func (l *Layout) appendEvents(events []Event, s passage, runes []rune) []Event {
 				event.Entities = append(event.Entities, entity)
 			}
 		}
+		// In "floods closed A on 3 May and B on 4 May", the second event is about floods too.
+		if i == 0 && len(moments) > 1 && s.end-s.start <= longestSentence {
+			subject = slices.DeleteFunc(slices.Clone(event.Entities), func(e nlu.Entity) bool { return e.Start > moments[0].start })
+		} else if len(event.Entities) == 0 {
+			event.Entities = append(event.Entities, subject...)
+		}
 		events, from = append(events, event), to
 	}
 	return events
 }
 
-func quote(runes []rune, start, end int) Sentence {
-	return Sentence{string(runes[start:end]), start, end}
+func quote(runes []rune, start, end int) Quote {
+	return Quote{string(runes[start:end]), start, end}
 }
 
 // moment is the most precise of a run of times that lie within one another, with the extent of the run.
@@ -53,14 +60,20 @@ type moment struct {
 	start, end int
 }
 
-// momentsOf takes "on 3 May smoke was seen at 14:30" as one time.
-func momentsOf(entities []nlu.Entity) (moments []moment) {
+// momentsOf takes "on 3 May smoke was seen at 14:30" as one time, and so the two ends of a range that a model tags apart.
+func momentsOf(entities []nlu.Entity, runes []rune) (moments []moment) {
 	for _, entity := range entities {
 		if !isTime(entity) {
 			continue
 		}
 		if len(moments) > 0 {
 			last := &moments[len(moments)-1]
+			start, _ := extent(last.Normal)
+			if _, end := extent(entity.Normal); end.After(start) && slices.Contains(rangeWords, strings.TrimSpace(string(runes[min(last.end, entity.Start):entity.Start]))) {
+				last.Normal = &nlu.Value{Kind: nlu.Time, Interval: true, From: last.Normal.Start(), To: endOf(entity.Normal)}
+				last.end, last.Text = entity.End, string(runes[last.start:entity.End])
+				continue
+			}
 			if narrows := within(entity.Normal, last.Normal); narrows || within(last.Normal, entity.Normal) {
 				if last.end = entity.End; narrows {
 					last.Entity = entity
@@ -71,6 +84,16 @@ func momentsOf(entities []nlu.Entity) (moments []moment) {
 		moments = append(moments, moment{entity, entity.Start, entity.End})
 	}
 	return moments
+}
+
+var rangeWords = []string{"-", "–", "—", "－", "~", "～", "至", "到", "to", "until", "till", "through"}
+
+// endOf is the first point after a time, as the To of an interval is.
+func endOf(v *nlu.Value) *nlu.Point {
+	if v.To != nil {
+		return v.To
+	}
+	return &nlu.Point{Time: v.From.Grain.Add(v.From.Time, 1), Grain: v.From.Grain}
 }
 
 // extent is a time's start and its end, which is excluded. An open interval counts as the one end that it has.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
@@ -28,12 +27,12 @@ type Layout struct {
 
 // NewLayout checks opts against a model's entity types.
 func NewLayout(model pipeline.Info, opts Options) (*Layout, error) {
-	types := model.Entities
+	types := slices.Concat(model.Entities, model.Values)
 	if len(types) == 0 {
 		return nil, errors.New("the model finds no entities, so it has no records; train it on texts with marked entities")
 	}
 	for _, name := range slices.Concat(opts.Attributes, opts.Places) {
-		if !slices.Contains(types, name) && !slices.Contains(nlu.AllKinds.Names(), name) {
+		if !slices.Contains(types, name) {
 			return nil, fmt.Errorf("the model has no entity type %q; it has %s", name, terminal.List(types, 30))
 		}
 	}

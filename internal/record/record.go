@@ -19,6 +19,8 @@ type Record struct {
 	Attributes map[string][]nlu.Entity `json:"attributes"`
 	// Events are in time order.
 	Events []Event `json:"events" nullable:"false"`
+	// ImpossibleDates, such as 30 February, give no event its time.
+	ImpossibleDates []Quote `json:"impossible_dates,omitempty"`
 }
 
 // Event is a sentence, or the part of one that goes with one of its times.
@@ -30,11 +32,11 @@ type Event struct {
 	TimeText string       `json:"time_text,omitempty"`
 	Places   []nlu.Entity `json:"places" nullable:"false"`
 	Entities []nlu.Entity `json:"entities" nullable:"false"`
-	Sentence Sentence     `json:"sentence"`
+	Sentence Quote        `json:"sentence"`
 }
 
-// Sentence is a span of the document.
-type Sentence struct {
+// Quote is a span of the document.
+type Quote struct {
 	Text  string `json:"text"`
 	Start int    `json:"start"`
 	End   int    `json:"end"`
@@ -66,6 +68,9 @@ func (l *Layout) Of(p *nlu.Prediction) Record {
 		}
 	}
 	order(record.Events)
+	for _, span := range p.ImpossibleDates {
+		record.ImpossibleDates = append(record.ImpossibleDates, quote(runes, span[0], span[1]))
+	}
 	return record
 }
 

@@ -81,6 +81,8 @@ func TestAttributesAndEvents(t *testing.T) {
 		{marked: "[3日](3)到[北京](city)，再到[天津](city)，[4日](4)到[上海](city)[5日](5)回。", want: "|03 @北京 @天津 |04 @上海 |05"},
 		{marked: "On [3 May](3) [Ada](name) came at [9:30](3 09:30), and at [8:00](3 08:00) [Bo](name).", want: "|03 08:00 Bo |03 09:30 Ada"},
 		{marked: "At [9:30](3 09:30) [Ada](name) came. Later on [3 May](3), [Bo](name).", want: "|03 09:30 Ada |03 Bo"},
+		{marked: "[3日](3)至[5日](5)在[北京](city)。[6日](6)到[天津](city)。", want: "|03 @北京 |06 @天津"},
+		{marked: "[Ada](name) saw [Oslo](city) on [3 May](3) with [Bo](name), and [Rome](city) on [4 May](4).", want: "|03 @Oslo Ada Bo |04 @Rome Ada"},
 		{marked: " ", want: ""},
 	} {
 		if got := outline(recordOf(t, c.marked, c.opts)); got != c.want {

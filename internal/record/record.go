@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
@@ -48,21 +49,21 @@ func (l *Layout) Of(p *nlu.Prediction) Record {
 	passages := l.passages(p, runes)
 	opening := 0
 	if l.attributes == nil {
-		opening = max(0, slices.IndexFunc(passages, func(s passage) bool { return slices.ContainsFunc(s.entities, isTime) }))
+		opening = openingOf(passages, runes)
 	}
 	record := Record{Attributes: map[string][]nlu.Entity{}, Events: []Event{}}
 	seen := map[identity]bool{}
-	for i, s := range passages {
+	for _, s := range passages {
 		var rest []nlu.Entity
 		for _, entity := range s.entities {
-			if i >= opening && !slices.Contains(l.attributes, entity.Type) {
+			if entity.Start >= opening && !slices.Contains(l.attributes, entity.Type) {
 				rest = append(rest, entity)
 			} else if id := identify(entity); !seen[id] {
 				seen[id] = true
 				record.Attributes[entity.Type] = append(record.Attributes[entity.Type], entity)
 			}
 		}
-		toldByTopic := i >= opening && len(s.entities) == 0 && s.topic != "" && s.topic != pipeline.OtherTopic
+		toldByTopic := s.start >= opening && len(s.entities) == 0 && s.topic != "" && s.topic != pipeline.OtherTopic
 		if s.entities = rest; len(rest) > 0 || toldByTopic {
 			record.Events = l.appendEvents(record.Events, s, runes)
 		}
@@ -72,6 +73,21 @@ func (l *Layout) Of(p *nlu.Prediction) Record {
 		record.ImpossibleDates = append(record.ImpossibleDates, quote(runes, span[0], span[1]))
 	}
 	return record
+}
+
+// openingOf returns where the sentence with the first time starts, or 0 if there is none. Chinese strings together with
+// commas what other languages make sentences of, so there it is the clause.
+func openingOf(passages []passage, runes []rune) int {
+	for _, s := range passages {
+		if i := slices.IndexFunc(s.entities, isTime); i >= 0 {
+			at := s.entities[i].Start
+			for at > s.start && runes[at-1] != '，' {
+				at--
+			}
+			return at
+		}
+	}
+	return 0
 }
 
 // passage is a sentence with the entities that start in it.
@@ -103,7 +119,11 @@ func (l *Layout) passages(p *nlu.Prediction, runes []rune) (passages []passage) 
 	return passages
 }
 
-func isTime(e nlu.Entity) bool { return e.Normal.Start() != nil }
+// isTime is false of "now" and 目前, which would date an old report's last event by the clock.
+func isTime(e nlu.Entity) bool {
+	start := e.Normal.Start()
+	return start != nil && (start.Grain != nlu.Second || strings.ContainsFunc(e.Text, unicode.IsDigit))
+}
 
 // Name is an entity's value for people: its synonym or listed spelling, or else the text as it was written.
 func Name(e nlu.Entity) string {

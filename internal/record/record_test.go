@@ -83,6 +83,7 @@ func TestAttributesAndEvents(t *testing.T) {
 		{marked: "At [9:30](3 09:30) [Ada](name) came. Later on [3 May](3), [Bo](name).", want: "|03 09:30 Ada |03 Bo"},
 		{marked: "[3日](3)至[5日](5)在[北京](city)。[6日](6)到[天津](city)。", want: "|03 @北京 |06 @天津"},
 		{marked: "[Ada](name) saw [Oslo](city) on [3 May](3) with [Bo](name), and [Rome](city) on [4 May](4).", want: "|03 @Oslo Ada Bo |04 @Rome Ada"},
+		{marked: "[小明](name)，住[北京](city)，从[天津](city)于[3日](3)出发。", want: "北京 小明 |03 @天津"},
 		{marked: " ", want: ""},
 	} {
 		if got := outline(recordOf(t, c.marked, c.opts)); got != c.want {

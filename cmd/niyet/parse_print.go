@@ -65,6 +65,9 @@ func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 	for _, entity := range prediction.Entities {
 		rows.Add("entity", describeEntity(entity, string(characters[entity.Start:entity.End])))
 	}
+	for _, span := range prediction.ImpossibleDates {
+		rows.Add("no such date", string(characters[span[0]:span[1]]))
+	}
 	if prediction.Explanation == nil {
 		return
 	}

@@ -83,7 +83,7 @@ func (a *asking) fit(q *question) fit {
 	f.against = a.contradiction(q)
 	for slot, n := range f.filled {
 		if n != nil && q.misbound(slot, n) {
-			f.against = a.doc.Slice(max(n.from-1, 0), min(n.to+1, len(a.doc.Tokens)))
+			f.against = n.readings[q.catalogs[slot]].phrase
 		}
 	}
 	return f

@@ -23,6 +23,7 @@ var timeLayouts = map[string]string{"date": time.DateOnly, "time": "15:04", "dat
 type reading struct {
 	first, last any
 	bound       values.Bound
+	phrase      string // with the words of its bound
 	// long means that it lasts longer than the slot's type can say: "March" as a date.
 	long bool
 }
@@ -59,7 +60,7 @@ func readingOf(f *values.Found, slotType string) reading {
 
 // readValues gives the names that are built-in values their readings. One that has none, as February 30, is an unknown name.
 func (a *asking) readValues() {
-	entity.EachValue(&a.doc, a.Catalogs, a.model.Language, a.reference, func(catalog int, f *values.Found) {
+	entity.EachValue(&a.doc, a.Catalogs, a.model.Language, a.reference, func(catalog int, f, whole *values.Found) {
 		i := slices.IndexFunc(a.names, func(n name) bool { return n.from == f.From && n.to == f.To })
 		if i < 0 {
 			return
@@ -76,6 +77,7 @@ func (a *asking) readValues() {
 		if n.readings == nil {
 			n.readings = map[int]reading{}
 		}
+		r.phrase = a.doc.Slice(whole.From, whole.To)
 		n.readings[catalog] = r
 	})
 }
@@ -114,7 +116,7 @@ func (g *Generator) observeBounds(q *question, example *nlu.Example) {
 	if q.Bounds == nil {
 		q.Bounds = make([]values.Bound, len(q.Slots))
 	}
-	entity.EachValue(&doc, g.Catalogs, g.language, values.AnyTime(), func(catalog int, f *values.Found) {
+	entity.EachValue(&doc, g.Catalogs, g.language, values.AnyTime(), func(catalog int, f, _ *values.Found) {
 		for _, e := range example.Entities {
 			slot := slices.IndexFunc(q.Slots, func(s project.Slot) bool { return s.Name == e.Role || e.Role == "" && s.Name == e.Type })
 			if slot >= 0 && q.catalogs[slot] == catalog && f.Kind == nlu.Time && e.Start < int(doc.Tokens[f.To-1].End) && int(doc.Tokens[f.From].Start) < e.End {
@@ -130,7 +132,7 @@ func (q *question) misbound(slot int, n *name) bool {
 	return isValue && r.last != nil && slot < len(q.Bounds) && q.Bounds[slot] != 0 && q.Bounds[slot]&r.bound == 0
 }
 
-// valueForms are ways to write each built-in slot type. D is a day, M a month, Y a year, H an hour and N an amount.
+// valueForms are ways to write each built-in slot type. D is a day, M a month, Y a year, H an hour and N an amount, outside the names that value spares.
 var valueForms = map[string]map[string]string{
 	"en": {
 		"date": "March D|D June Y|October D, Y|Y-0M-D|yesterday|last Friday|Monday|today|H days ago|the 3rd of May", "time": "H am|H:30|H:15 pm|1H:45|noon",
@@ -167,6 +169,6 @@ func (g *Generator) value(catalog nlu.Catalog) filling {
 	var doc text.Doc
 	doc.Reset(written)
 	made := filling{text: written}
-	entity.EachValue(&doc, []nlu.Catalog{catalog}, g.language, values.AnyTime(), func(_ int, f *values.Found) { made.parameter = readingOf(f, catalog.Name).first })
+	entity.EachValue(&doc, []nlu.Catalog{catalog}, g.language, values.AnyTime(), func(_ int, f, _ *values.Found) { made.parameter = readingOf(f, catalog.Name).first })
 	return made
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // EachValue visits the spans that can fill a slot of a built-in kind, with its catalog.
-// A range gives its ends, since a template has the words "since" and "between" itself.
-func EachValue(doc *text.Doc, catalogs []nlu.Catalog, language string, reference values.Reference, visit func(catalog int, f *values.Found)) {
+// A range gives its ends, each with the whole, since a template has the words "since" and "between" itself.
+func EachValue(doc *text.Doc, catalogs []nlu.Catalog, language string, reference values.Reference, visit func(catalog int, f, whole *values.Found)) {
 	var found []values.Found
 	searched := false
 	for i, catalog := range catalogs {
@@ -28,7 +28,7 @@ func EachValue(doc *text.Doc, catalogs []nlu.Catalog, language string, reference
 				ends = found[j : j+1]
 			}
 			for k := range ends {
-				visit(i, &ends[k])
+				visit(i, &ends[k], &found[j])
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func EachValue(doc *text.Doc, catalogs []nlu.Catalog, language string, reference
 
 // appendValues appends mentions whose Value is a number, or else their text, as a time's depends on when it is asked.
 func (l *Linker) appendValues(found []Mention, doc *text.Doc) []Mention {
-	EachValue(doc, l.catalogs, l.language, values.AnyTime(), func(catalog int, f *values.Found) {
+	EachValue(doc, l.catalogs, l.language, values.AnyTime(), func(catalog int, f, _ *values.Found) {
 		m := Mention{From: f.From, To: f.To, Catalog: catalog, Value: doc.Slice(f.From, f.To)}
 		if f.Kind == nlu.Number {
 			m.Value = NumberValue(f.Value.From.Number)

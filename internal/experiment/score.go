@@ -27,7 +27,7 @@ type scorer struct {
 	answers, unseenAnswers           AnswerScores
 	keywords                         keywordScorer
 
-	types map[string]bool // of the examples' entities
+	builtIn map[string]bool // the examples' entity types that only the built-in values give
 
 	// topicOf is nil unless the model reads by sentences.
 	topicOf pipeline.Topics
@@ -50,7 +50,10 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	if err := CheckOutOfScope(examples, outOfScope); err != nil {
 		return nil, err
 	}
-	s.types = types
+	s.builtIn = map[string]bool{}
+	for _, name := range missing(types, model.Entities) {
+		s.builtIn[name] = slices.Contains(model.Values, name)
+	}
 	s.scoresIntents = len(intents) > 0 && len(model.Intents) > 0
 	s.scoresEntities = len(types) > 0 && len(model.Entities) > 0
 	switch {
@@ -67,7 +70,7 @@ func newScorer(model niyet.Info, examples []nlu.Example, outOfScope string) (*sc
 	if model.Topics == nil {
 		s.report.UnknownIntents = slices.DeleteFunc(unknownIntents(intents, model), s.isOutOfScope)
 	}
-	s.report.UnknownEntities = missing(types, model.Entities)
+	s.report.UnknownEntities = missing(types, slices.Concat(model.Entities, model.Values))
 	return s, nil
 }
 
@@ -101,7 +104,7 @@ func (s *scorer) add(example *nlu.Example, reply *batch.Reply, inTraining bool) 
 	}
 	if s.scoresEntities {
 		// A built-in value is no mistake where nobody annotates its kind.
-		prediction.Entities = slices.DeleteFunc(prediction.Entities, func(e nlu.Entity) bool { return e.Extractor == nlu.ValueExtractor && !s.types[e.Type] })
+		prediction.Entities = slices.DeleteFunc(prediction.Entities, func(e nlu.Entity) bool { return e.Certainty != 0 && !s.builtIn[e.Type] })
 		faults = append(faults, s.addEntities(example.Entities, prediction.Entities)...)
 		if !s.isOutOfScope(example.Intent) {
 			// Like Accuracy, this rate leaves fallback aside.

@@ -22,8 +22,8 @@ type valued struct {
 const (
 	// A type is of the kinds that each have leastKindShare of its entities, if those have most of them.
 	leastKindShare = 0.15
-	// Its entities' edges are mended if the rules give those of mendingShare of at least leastMended examples.
-	mendingShare, leastMended = 0.97, 10
+	// Its entities' edges are mended if the rules give those of mendingShare of its examples.
+	mendingShare = 0.5
 )
 
 // fitValued compares the annotations with the built-in values.
@@ -84,7 +84,7 @@ func (c valueCounts) verdict() (v valued) {
 	if 2*overlapping <= c.all {
 		return valued{}
 	}
-	v.Mends = overlapping >= leastMended && float64(exact) >= mendingShare*float64(overlapping)
+	v.Mends = float64(exact) >= mendingShare*float64(overlapping)
 	return v
 }
 
@@ -140,6 +140,8 @@ func (m *Model) addValues(s *scratch, p *nlu.Prediction, request Request) {
 			if f = fitting(s.found, from, to, m.Recipe.ValueKinds&^nlu.Number); f != nil && (f.From != from || f.To != to) || e.Extractor != "regex" {
 				f = nil
 			}
+		case f == nil && habit.Kinds == nlu.Number && e.Extractor == "learned" && partOfTime(s.found, from, to):
+			continue
 		case f == nil && habit.Kinds != 0:
 			if own, ok := finder.Read(doc, from, to, habit.Kinds, reference); ok {
 				f = &own
@@ -148,7 +150,9 @@ func (m *Model) addValues(s *scratch, p *nlu.Prediction, request Request) {
 			if n := len(kept); n > 0 && kept[n-1].Type == e.Type && kept[n-1].End >= e.End {
 				continue // a second piece of the value
 			}
-			if (f.From != from || f.To != to) && !slices.Contains(s.taken[f.From:f.To], true) && !overlapsOther(p.Entities[i+1:], e.Type, int(doc.Tokens[f.To-1].End)) {
+			// Where the tagger's span is a value too, as "May 3" is in "May 3 at noon", it is as often right.
+			if (f.From != from || f.To != to) && !finder.IsValue(doc, from, to, habit.Kinds) &&
+				!slices.Contains(s.taken[f.From:f.To], true) && !overlapsOther(p.Entities[i+1:], e.Type, int(doc.Tokens[f.To-1].End)) {
 				from, to = f.From, f.To
 				e.Start, e.End, e.Value = int(doc.Tokens[from].Start), int(doc.Tokens[to-1].End), doc.Slice(from, to)
 			}
@@ -174,6 +178,12 @@ func (m *Model) addValues(s *scratch, p *nlu.Prediction, request Request) {
 	}
 	slices.SortStableFunc(kept, func(a, b nlu.Entity) int { return a.Start - b.Start })
 	p.Entities = kept
+}
+
+// partOfTime holds for the 13 of "July 13", which counts nothing.
+func partOfTime(found []values.Found, from, to int) bool {
+	f := fitting(found, from, to, nlu.Time)
+	return f != nil && f.From <= from && to <= f.To && f.To-f.From > to-from
 }
 
 // overlapsOther reports whether one of the later entities starts before end, and is not just another learned piece of a type.

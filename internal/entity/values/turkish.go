@@ -36,6 +36,24 @@ func turkishEndings() map[uint64]classSet {
 	return endings
 }
 
+// formsOf returns a table's word, with the case endings that a + asks for, and all as a keyboard without Turkish letters has them.
+func formsOf(spelling string) []string {
+	spelling, possessed := strings.CutSuffix(spelling, "+")
+	forms := []string{spelling}
+	if possessed {
+		for ending := range strings.FieldsSeq("nda nde ndaki ndeki ndan nden na ne ni nu nü nin nun nün") {
+			forms = append(forms, spelling+ending)
+		}
+	}
+	for _, form := range forms {
+		// These two would become other words: "night" and "turn down".
+		if bare := strings.Map(text.Bare, form); bare != form && form != "geçe" && !strings.HasPrefix(form, "kış") {
+			forms = append(forms, bare)
+		}
+	}
+	return forms
+}
+
 // abstract leaves out what vowel harmony and voicing decide.
 func abstract(letter rune) rune {
 	switch letter {

@@ -94,6 +94,12 @@ func (f *Finder) Read(doc *text.Doc, from, to int, kinds nlu.Kind, reference Ref
 	return Found{}, false
 }
 
+// IsValue reports whether the tokens from up to to are one value with nothing around them.
+func (f *Finder) IsValue(doc *text.Doc, from, to int, kinds nlu.Kind) bool {
+	found := f.find(nil, doc, from, to, kinds, AnyTime(), false)
+	return len(found) == 1 && found[0].From == from && found[0].To == to
+}
+
 func (f *Finder) find(found []Found, doc *text.Doc, from, to int, kinds nlu.Kind, reference Reference, weak bool) []Found {
 	r := readers.Get().(*reader)
 	defer readers.Put(r)

@@ -105,9 +105,8 @@ func newLexicon(language string) *lexicon {
 					continue
 				}
 				senses := l.sensesOf(name, value, i)
-				l.add(spelling, senses)
-				if bare := strings.Map(text.Bare, spelling); bare != spelling && bare != "gece" { // geçe is not night
-					l.add(bare, senses)
+				for _, form := range formsOf(spelling) {
+					l.add(form, senses)
 				}
 			}
 		}

@@ -1,0 +1,29 @@
+package niyet_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/niyet-nlu/niyet"
+)
+
+func TestDatesCarryOverAndAreMended(t *testing.T) {
+	data := &niyet.Dataset{}
+	for day := 10; day < 25; day++ {
+		data.Examples = append(data.Examples,
+			niyet.Example{Text: fmt.Sprintf("He left on March %d.", day), Entities: []niyet.Entity{{Type: "when", Start: 11, End: 19}}},
+			niyet.Example{Text: fmt.Sprintf("She came on %d May 2019.", day), Entities: []niyet.Entity{{Type: "when", Start: 12, End: 23}}})
+	}
+	const report = "She came on 30 December 2019. He left on January 2 again. He left on February 30."
+	p := parse(t, train(t, data, "values=time", "sentences=true"), report, niyet.At(time.Date(2024, 6, 1, 0, 0, 0, 0, time.UTC)))
+	var got []string
+	for _, e := range p.Entities {
+		if e.Normal != nil {
+			got = append(got, e.Type+" "+e.Text+" "+e.Normal.Start().Time.Format(time.DateOnly))
+		}
+	}
+	if want := "[when 30 December 2019 2019-12-30 when January 2 2020-01-02] [[69 80]]"; fmt.Sprint(got, p.ImpossibleDates) != want {
+		t.Errorf("got %v %v, want %s", got, p.ImpossibleDates, want)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -21,7 +22,7 @@ func TestAFileChangesTheDefaultAndSetChangesTheFile(t *testing.T) {
 	if err != nil || r.Name != "mine" || r.Fallback != Off || r.Linear.Entities.Epochs != 5 || r.Linear.Entities.Rate != 1 || r.Linear.Intent.Cost != 1.5 {
 		t.Fatalf("got %+v, %v", r, err)
 	}
-	if again, err := load(t, string(r.YAML())); err != nil || *again != *r {
+	if again, err := load(t, string(r.YAML())); err != nil || !reflect.DeepEqual(again, r) {
 		t.Errorf("printed and read again: %+v, %v", again, err)
 	}
 }

@@ -18,15 +18,6 @@ func periodOf(start time.Time, grain nlu.Grain) period {
 	return period{start: start, end: grain.Add(start, 1), grain: grain}
 }
 
-// context is what a time is counted from.
-type context struct {
-	Reference
-	// previous is the last date of the text so far, and has no grain before the first.
-	previous period
-	// closing means that the time ends a range, which previous starts.
-	closing bool
-}
-
 func truncated(t time.Time, grain nlu.Grain) time.Time {
 	y, m, d := t.Date()
 	switch grain {
@@ -59,8 +50,11 @@ func weekdayOf(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }
 // resolve fails for a date that does not exist.
 func (c *context) resolve(p *phrase) (found period, ok bool) {
 	base, n, u := c.Now, p.get(amount), nlu.Grain(p.get(unit))
-	if p.has(anchored) && c.previous.grain != 0 && c.previous.grain <= max(u, nlu.Day) && (u == 0 || u >= nlu.Day || c.previous.grain < nlu.Day) {
-		base = c.previous.start
+	if c.anchors(p) {
+		if base = c.previous.start; u != 0 && u < nlu.Day && c.previous.grain == nlu.Day {
+			// Hours after a whole day give only a day.
+			return periodOf(truncated(u.Add(clockAt(base, 12, 0, 0), n*p.get(direction)), nlu.Day), nlu.Day), true
+		}
 	}
 	// frame is the day, week, month or year that the rest of the phrase lies in.
 	var frame period
@@ -216,9 +210,13 @@ func (c *context) choose(p *phrase, at func(k int) (period, bool), nearest bool)
 	return best, false
 }
 
+// clockAt moves a time that summer time skips forward with the clocks, where time.Date may move it back.
 func clockAt(day time.Time, hour, minute, second int) time.Time {
 	y, m, d := day.Date()
-	return time.Date(y, m, d, hour, minute, second, 0, day.Location())
+	t := time.Date(y, m, d, hour, minute, second, 0, day.Location())
+	_, east := t.Zone()
+	skipped := time.Date(y, m, d, hour, minute, second, 0, time.UTC).Unix() - t.Unix() - int64(east)
+	return t.Add(time.Duration(max(skipped, 0)) * time.Second)
 }
 
 // clock returns a time or a part of the day, on a date if there is one.
@@ -243,6 +241,10 @@ func (c *context) clock(p *phrase, date period) period {
 		if !p.has(hour) {
 			return period{clockAt(day, first+later, 0, 0), clockAt(day, min(last, 24)+later, 0, 0), nlu.Hour, true}
 		}
+		if p.has(offset) {
+			y, month, d := day.Date()
+			return periodOf(time.Date(y, month, d, h+later, m, p.get(second)-p.get(offset), 0, time.UTC).In(day.Location()), grain)
+		}
 		return periodOf(clockAt(day, h+later, m, p.get(second)), grain)
 	}
 	step := 24
@@ -256,7 +258,7 @@ func (c *context) clock(p *phrase, date period) period {
 	case c.closing:
 		now = c.previous.start
 	case c.previous.grain != 0 && c.previous.grain <= nlu.Day:
-		return on(c.previous.start, 0)
+		return on(c.previous.start, c.hoursOn(p, on(c.previous.start, 0), step == 12))
 	case c.Past:
 		if h %= 24; on(now, 0).start.After(now) {
 			return on(now, -24)

@@ -224,6 +224,9 @@ func (r *reader) duration(p *phrase) bool {
 		} else if w.is(halfUnit) && count.is(fraction) {
 			grain = nlu.Grain(w.value(halfUnit))
 		}
+		if r.language == "zh" && count.is(some) && !count.is(half) && r.word(i-1).is(num) { // 十几天 is not a few days
+			break
+		}
 		// "A second chance" is no duration, nor is the 一 of 2020年一月.
 		if grain == 0 || !count.is(num) && (!count.is(some) || r.word(next).is(ord) && !r.word(i-1).is(r.in)) || n > longestDuration || last != 0 && grain >= last ||
 			grain == nlu.Year && n >= 1900 && n < 2200 {

@@ -141,6 +141,7 @@ func (r *reader) markPunctuation(w *word) {
 	isTight := r.touches(i) && r.touches(i+1)
 	w.mark(tight, isTight)
 	w.mark(colon, isTight && mark == ':')
+	w.mark(plus, isTight && mark == '+')
 	w.mark(slash, isTight && mark == '/')
 	w.mark(dot, isTight && mark == '.')
 	w.mark(dateSeparator, isTight && (mark == '/' || mark == '.' || mark == '-'))

@@ -40,6 +40,7 @@ const (
 	dimes
 	cents
 	padded // an hour such as 09, which is not 21
+	offset // seconds east of UTC
 	fieldCount
 )
 
@@ -57,6 +58,8 @@ const (
 	calendar = 1<<year | 1<<month | 1<<day | 1<<weekday | 1<<easter
 	relative = 1<<shift | 1<<edge | 1<<direction | 1<<span
 	anyDate  = calendar | relative
+	// dateFields are all that a date may be made of.
+	dateFields = anyDate | 1<<rel | 1<<cycle | 1<<nth | 1<<amount | 1<<unit
 )
 
 // phrase is what the words from up to to say, before any clock is consulted.
@@ -115,6 +118,9 @@ func (r *reader) join(p, next *phrase) bool {
 		return false
 	}
 	joined := *next
+	if p.has(day) && next.has(anchored) && next.has(shift) && next.get(shift) == 0 { // 18日当晚
+		joined.fields &^= 1<<shift | 1<<anchored
+	}
 	joined.borrow(p, ^uint32(0))
 	joined.from = p.from
 	*p = joined
@@ -139,9 +145,9 @@ func (r *reader) rangeOf(a, b *phrase) (from, to int, ok bool) {
 	switch {
 	case !ok:
 	case a.kind == nlu.Number:
-		ok = first.takeKind(b)
+		ok = first.takeKind(b, r.word(a.from))
 	case b.kind == nlu.Number:
-		ok = !r.word(b.to).is(counted) && last.takeKind(a)
+		ok = !r.word(b.to).is(counted) && last.takeKind(a, r.word(b.from))
 	}
 	if !ok || first.kind != last.kind || first.kind == nlu.Ordinal || first.kind != nlu.Time && first.get(unit) == last.get(unit) && first.values[amount] >= last.values[amount] {
 		return 0, 0, false
@@ -157,7 +163,7 @@ func (r *reader) rangeOf(a, b *phrase) (from, to int, ok bool) {
 }
 
 // takeKind makes a bare number the same sort of thing as the other end of its range: "3 to 5 pm".
-func (p *phrase) takeKind(other *phrase) bool {
+func (p *phrase) takeKind(other *phrase, number *word) bool {
 	if other.kind == nlu.Number || p.has(sign) {
 		return false
 	}
@@ -166,7 +172,11 @@ func (p *phrase) takeKind(other *phrase) bool {
 		return true
 	}
 	n := p.values[amount]
-	p.fields = 0
+	if p.fields = 0; other.has(hour) && number.is(dottedHour) {
+		p.set(hour, number.value(dottedHour))
+		p.set(minute, number.value(dottedMinute))
+		return true
+	}
 	for _, finest := range []struct {
 		field     field
 		low, high float64

@@ -121,6 +121,7 @@ func (f *Finder) find(found []Found, doc *text.Doc, from, to int, kinds nlu.Kind
 		if w := r.word(p.from); p.has(hour) && w.is(code) {
 			p.set(padded, 1)
 		}
+		r.readZone(&p)
 		if n := len(r.matched); n == 0 || !r.join(&r.matched[n-1], &p) {
 			r.matched = append(r.matched, p)
 		}
@@ -138,6 +139,7 @@ func (f *Finder) find(found []Found, doc *text.Doc, from, to int, kinds nlu.Kind
 			i++
 			one = r.closedRange(&c, p, &r.matched[i])
 		} else {
+			r.lookAhead(&c, p, r.matched[i+1:])
 			one, from, to = r.openRange(&c, p)
 		}
 		// A word such as 前 may also begin the next phrase.
@@ -156,7 +158,7 @@ func (r *reader) single(c *context, p *phrase, bound Bound) (Found, period) {
 	found := Found{From: r.offset + r.words[p.from].from, To: r.offset + r.words[p.to-1].to, Kind: p.kind, Bound: bound}
 	if p.kind != nlu.Time {
 		point := &nlu.Point{Number: p.values[amount], Grain: nlu.Grain(p.get(unit))}
-		if p.has(sign) {
+		if point.Number += float64(p.get(months)) / 12; p.has(sign) { // 两岁半
 			point.Number = -point.Number
 		}
 		if p.has(currency) {
@@ -168,15 +170,12 @@ func (r *reader) single(c *context, p *phrase, bound Bound) (Found, period) {
 		found.Value = &nlu.Value{Kind: p.kind, From: point}
 		return found, period{}
 	}
-	t, ok := c.resolve(p)
-	if !ok || t.start.Year() < 1 || t.end.Year() > 9999 {
+	t, ok := c.next(p, r.isBirthDate(p))
+	if !ok {
 		return found, period{}
 	}
 	if found.Value = (&nlu.Value{Kind: nlu.Time, From: &nlu.Point{Time: t.start, Grain: t.grain}, Interval: t.interval}); t.interval {
 		found.Value.To = &nlu.Point{Time: t.end, Grain: t.grain}
-	}
-	if !p.standsAlone() && (p.fields&anyDate != 0 || c.previous.grain != 0) {
-		c.previous = t
 	}
 	return found, t
 }
@@ -208,10 +207,11 @@ func (r *reader) closedRange(c *context, a, b *phrase) Found {
 	if a.has(hour) && b.has(hour) && a.get(hour)%12 <= b.get(hour)%12 {
 		a.borrow(b, 1<<part)
 	}
+	a.borrow(b, 1<<offset)
 	switch {
 	case a.kind != nlu.Time:
 	case a.fields&anyDate == 0 && r.language == "en" && r.words[b.from].is(num):
-		a.borrow(b, anyDate|1<<rel|1<<cycle|1<<nth|1<<amount|1<<unit)
+		a.borrow(b, dateFields)
 	case a.has(day) && !a.has(month) && b.has(day) && a.get(day) <= b.get(day):
 		a.borrow(b, 1<<month|1<<year)
 	case a.has(month) && !a.has(year) && b.has(year) && b.has(month):
@@ -229,6 +229,9 @@ func (r *reader) closedRange(c *context, a, b *phrase) Found {
 	if found.Value = (&nlu.Value{Kind: a.kind, From: first.Value.From, To: last.Value.From, Interval: true}); a.kind == nlu.Time {
 		found.Value.To = &nlu.Point{Time: end.end, Grain: end.grain}
 		if c.previous.grain != 0 && !b.standsAlone() {
+			if c.written == c.previous {
+				c.written = end
+			}
 			c.previous = end
 		}
 	}

@@ -58,6 +58,18 @@ func TestCases(t *testing.T) {
 	}
 }
 
+func TestASkippedTimeMovesForward(t *testing.T) {
+	for name, day := range map[string]int{"America/New_York": 10, "Europe/Berlin": 31} {
+		zone, err := time.LoadLocation(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := clockAt(dayAt(2024, 3, day, zone), 2, 30, 0); got.Format("15:04") != "03:30" {
+			t.Errorf("2:30 in %s is %v", name, got)
+		}
+	}
+}
+
 func TestEaster(t *testing.T) {
 	for year, want := range map[int]int{1954: 49, 1981: 50, 2000: 54, 2008: 23, 2024: 31, 2038: 56} {
 		if got := easterInMarch(year); got != want {

@@ -64,11 +64,17 @@ const (
 	genitive
 	possessive
 	plural
+	sentenceEnd
+	born
+	bornAfter
+	utc
+	zulu
+	plus
 )
 
 const classNames = "num ord digits grouped fraction tens code dottedhour dottedminute colon slash dot datesep tight minus th nth unit halfunit some half andhalf " +
 	"and dash glue from between to closer since after until upto before over under currency counted vague " +
-	"none inflected locative dative ablative accusative genitive possessive plural"
+	"none inflected locative dative ablative accusative genitive possessive plural sentenceend born bornafter utc zulu plus"
 
 // classSet has a bit for each class.
 type classSet [2]uint64

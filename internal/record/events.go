@@ -24,7 +24,7 @@ func (l *Layout) appendEvents(events []Event, s passage, runes []rune) []Event {
 		}
 		if len(moments) > 0 {
 			event.Time, event.TimeText = moments[i].Normal, moments[i].Text
-		} else if len(events) > 0 {
+		} else if len(events) > 0 && len(s.impossible) == 0 {
 			event.Time = events[len(events)-1].Time
 		}
 		if s.end-s.start > longestSentence {

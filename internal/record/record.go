@@ -27,7 +27,7 @@ type Record struct {
 // Event is a sentence, or the part of one that goes with one of its times.
 type Event struct {
 	Topic string `json:"topic,omitempty"`
-	// Time is nil until the document has named one.
+	// Time is nil until the document has named one, and from an impossible date to the next time.
 	Time *nlu.Value `json:"time,omitempty"`
 	// TimeText is the time as it was written, and empty if it is that of the event before.
 	TimeText string       `json:"time_text,omitempty"`
@@ -79,8 +79,14 @@ func (l *Layout) Of(p *nlu.Prediction) Record {
 // commas what other languages make sentences of, so there it is the clause.
 func openingOf(passages []passage, runes []rune) int {
 	for _, s := range passages {
+		at := s.end
 		if i := slices.IndexFunc(s.entities, isTime); i >= 0 {
-			at := s.entities[i].Start
+			at = s.entities[i].Start
+		}
+		if len(s.impossible) > 0 {
+			at = min(at, s.impossible[0][0])
+		}
+		if at < s.end {
 			for at > s.start && runes[at-1] != '，' {
 				at--
 			}
@@ -95,6 +101,7 @@ type passage struct {
 	start, end int
 	topic      string
 	entities   []nlu.Entity
+	impossible [][2]int // dates
 }
 
 func (l *Layout) passages(p *nlu.Prediction, runes []rune) (passages []passage) {
@@ -108,8 +115,12 @@ func (l *Layout) passages(p *nlu.Prediction, runes []rune) (passages []passage) 
 		}
 	}
 	entities := slices.SortedStableFunc(slices.Values(p.Entities), func(a, b nlu.Entity) int { return cmp.Compare(a.Start, b.Start) })
+	impossible := p.ImpossibleDates
 	for i := range passages {
 		s := &passages[i]
+		for ; len(impossible) > 0 && impossible[0][0] < s.end; impossible = impossible[1:] {
+			s.impossible = append(s.impossible, impossible[0])
+		}
 		for ; len(entities) > 0 && entities[0].Start < s.end; entities = entities[1:] {
 			entity := entities[0]
 			entity.Text = string(runes[entity.Start:entity.End])

@@ -92,6 +92,19 @@ func TestAttributesAndEvents(t *testing.T) {
 	}
 }
 
+func TestAnImpossibleDateLeavesItsEventsWithoutATime(t *testing.T) {
+	layout, err := NewLayout(pipeline.Info{Entities: []string{"city"}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := parsed("On 32 May, [Oslo](city). On [3 May](3), [Rome](city). On 33 May, [Lima](city). Then [Moss](city).")
+	at := strings.Index(p.Text, "33 May")
+	p.ImpossibleDates = [][2]int{{3, 9}, {at, at + 6}}
+	if got, want := outline(layout.Of(p)), "| @Oslo |03 @Rome | @Lima | @Moss"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAListOfDatesIsNotRepeatedForEach(t *testing.T) {
 	marked := strings.Repeat("[3 May](3) in [Oslo](city), [4 May](4) in [Rome](city), ", 200)
 	r, quoted := recordOf(t, marked, Options{}), 0

@@ -136,6 +136,8 @@ func (r *reader) readClasses(children []*entry) error {
 	for _, class := range children {
 		err := class.walk(nil, func(e *entry) error {
 			switch {
+			case e == class && r.opts.Unlabelled:
+				return r.readMember(e)
 			case e == class:
 				r.warn(e.whole().Problemf("skipped, as it is in no class's folder"))
 			case !isPlain(e.path):

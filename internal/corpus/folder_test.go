@@ -36,6 +36,8 @@ func TestNoNameHidesData(t *testing.T) {
 			want: examplesOf("config_help", "data/notice", "endpoints_faq")},
 		{name: "documents", files: files{"d/a.txt": "hi", "d/notice.txt": "closed today"}, opts: Options{Unlabelled: true},
 			want: []string{"0 : hi"}, warnings: []string{"d/notice.txt: skipped, as it is named like"}},
+		{name: "document beside folders", files: files{"d/a/1.txt": "hi", "d/b/1.txt": "bye", "d/new.txt": "late"}, opts: Options{Unlabelled: true},
+			want: []string{"0 a: hi", "0 b: bye", "0 : late"}},
 	})
 }
 

@@ -25,8 +25,9 @@ func Measure(ctx context.Context, fold experiment.Fold, opts niyet.TrainOptions)
 	}
 	defer model.Close()
 	var intents, parts mean
+	bySentences := model.Info().Topics != nil // such a model learns no intents
 	report, err := experiment.Evaluate(ctx, model, fold.Test, experiment.Options{Threads: opts.Threads, Each: func(example *niyet.Example, p *niyet.Prediction) {
-		if example.Intent != "" {
+		if example.Intent != "" && !bySentences {
 			intents.add(brier(p.Ranking, example.Intent), 1)
 		}
 	}})

@@ -55,6 +55,14 @@ func TestTheOutcomeDoesNotDependOnParallelism(t *testing.T) {
 	}
 }
 
+func TestASentenceModelHasNoIntentLoss(t *testing.T) {
+	examples := travel()
+	score := must(Measure(t.Context(), experiment.Fold{Train: examples, Test: examples.Examples}, niyet.TrainOptions{Set: []string{"sentences=true"}}))
+	if score.Accuracy != nil || math.Abs(score.Loss-(1-*score.EntityF1)) > 1e-9 {
+		t.Errorf("the loss is %v at an entity F1 of %v", score.Loss, *score.EntityF1)
+	}
+}
+
 func TestResuming(t *testing.T) {
 	data, opts := travel(), quick()
 	want := timeless(must(Search(t.Context(), data, opts)))

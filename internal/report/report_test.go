@@ -124,6 +124,7 @@ func TestInABrowser(t *testing.T) {
 	shows("", "h2", "Recipes", "Training by epoch", "Scores on 3,003 examples", "150 intents", "Confusion matrix", "Curves", "Confidence and fallback", "Under noise", "Mistakes")
 	shows("", "nav button", hostile, "second")
 	shows("", "main img")
+	shows(`document.querySelectorAll("th").forEach(e => e.classList.toggle("splits", getComputedStyle(e).overflowWrap !== "normal"))`, "th.splits")
 	shows("", "#epochs .legend span", "second, training", "second, validation", "second")
 	shows("", `polyline[points*="NaN"]`)
 	if failure := after("", ".failure"); len(failure) != 1 || !strings.HasPrefix(failure[0], "broken failed") {

@@ -49,6 +49,13 @@ func TestTimeline(t *testing.T) {
 	p.do(chromedp.Click(chromedp.CSS("#records")))
 	p.ask("Reported by Mira Holt. Nobody was hurt.")
 	p.shows("#intents td:nth-child(2)", "heading", "other")
+	p.do(chromedp.EmulateViewport(900, 700))
+	p.ask("On 3 March 2026 at 14:30, smoke was seen at Alder Quay by a driver who was waiting there for the signal to change.")
+	p.until(`[...document.querySelectorAll("#intents :is(th, td:nth-child(2))")].every((cell) => {
+		const word = new Range();
+		word.selectNodeContents(cell);
+		return word.getClientRects().length === 1;
+	})`)
 }
 
 func TestTimelineOfAModelWithoutTopics(t *testing.T) {

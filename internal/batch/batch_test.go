@@ -29,7 +29,7 @@ func decoded(t rapid.TB, line []byte) (value any) {
 }
 
 func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
-	if fields := reflect.TypeFor[nlu.Prediction]().NumField(); fields != 8 {
+	if fields := reflect.TypeFor[nlu.Prediction]().NumField(); fields != 9 {
 		t.Fatalf("Prediction has %d fields: bring encoder.prediction and this test up to date", fields)
 	}
 	texts := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "<a>&\"\\\n\x1b", "杭州 😀"}))
@@ -56,6 +56,7 @@ func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
 			p.Retrieval = &nlu.ResponseSelector{Intents: []string{"chat", "faq"}, Selections: map[string]nlu.Selection{"chat": selection, "faq": selection}}
 			parts := []nlu.Part{{Name: p.Text, Confidence: ranked.Confidence, End: 3}, {Name: "faq", Start: 4, End: 9, Response: &selection.Response}}
 			p.Intents = parts[:rapid.IntRange(0, 2).Draw(t, "parts")]
+			p.ImpossibleDates = [][2]int{{0, 3}, {4, 9}}
 			p.Explanation = &nlu.Explanation{Words: []nlu.Word{{Text: p.Text, Weight: .5}}}
 		}
 		want, err := json.Marshal(p)

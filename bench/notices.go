@@ -51,6 +51,8 @@ var tenthSystems = []noticeSystem{
 	{name: "topic-ner-mention", recipe: "topic-ner", set: "augment=on noise.kinds=mention noise.rate=0.5 noise.copies=2 neural.training.epochs=4"},
 	{name: "topic-ner-speech", recipe: "topic-ner", set: "augment=on noise.kinds=speech noise.copies=2 neural.training.epochs=4"},
 	{name: "topic-ner-pretrained", recipe: "topic-ner", pretrained: true},
+	{name: "topic-ner-both", recipe: "topic-ner", set: "learner=both neural.cascade=false"},
+	{name: "topic-ner-light", recipe: "topic-ner", set: "neural.training.intent_weight=0.2"},
 	{name: "topic-ner-staged", recipe: "topic-ner-staged"},
 	{name: "encoder-bilstm-crf", recipe: "topic-ner", set: withoutTopics + "neural.parts.context=bilstm"},
 }
@@ -58,7 +60,7 @@ var tenthSystems = []noticeSystem{
 var noticeTasks = []noticeTask{
 	{covidSet, covidSet, 0, "neural.tuned_layers=6 neural.training.epochs=3", slices.Concat([]noticeSystem{fastNotices, encoderCRF, topicNER}, lstmCRFs)},
 	{"covid-ecr-tenth1", covidSet, 1, "neural.tuned_layers=6 neural.training.epochs=10", slices.Concat(tenthSystems, lstmCRFs)},
-	{"covid-ecr-tenth2", covidSet, 2, "neural.tuned_layers=6 neural.training.epochs=10", tenthSystems[:6]},
+	{"covid-ecr-tenth2", covidSet, 2, "neural.tuned_layers=6 neural.training.epochs=10", tenthSystems[:7]},
 	{"weibo-ner", "weibo-ner", 0, "neural.tuned_layers=6 neural.training.epochs=4", []noticeSystem{topicNER}},
 	{"cluener", "cluener", 0, "neural.tuned_layers=4 neural.training.epochs=1", []noticeSystem{fastNotices, topicNER}},
 	{"turkish-wiki-ner", "turkish-wiki-ner", 0, "neural.training.epochs=2", []noticeSystem{topicNER}},

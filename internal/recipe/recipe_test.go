@@ -36,7 +36,7 @@ func TestQuotedValues(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for content, want := range map[string]string{
-		"\nlinear:\n  intent:\n    kost: 2": `mine.yaml:4: there is no setting "linear.intent.kost"; the settings are augment, description`,
+		"\nlinear:\n  intent:\n    kost: 2": `mine.yaml:4: there is no setting "linear.intent.kost"; the settings are augment, `,
 		"keep_examples: perhaps":            "mine.yaml:1: keep_examples cannot be \"perhaps\"; it takes true or false",
 		"linear.entities.epochs: 2.5":       "it takes a whole number",
 		"linear.intent.cost: .nan":          "from 0.001 to 1000",

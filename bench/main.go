@@ -137,7 +137,7 @@ func newBench(args []string) (*bench, error) {
 	}
 	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords")
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
-		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, noticeTaskNames()[1:3])
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, []string{tenthSet})
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
 	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(slices.Concat(keywordSystemNames(), noticeSystemNames(), namesOf(allJobs, func(j job) string { return j.system })))))...)
 

@@ -38,13 +38,11 @@ var (
 // A noticeTask is a set, or a tenth of its training texts, with the settings that keep a training within minutes.
 type noticeTask struct {
 	name, set string
-	// tenth picks which one, from 1.
-	tenth   int
-	budget  string
-	systems []noticeSystem
+	budget    string
+	systems   []noticeSystem
 }
 
-const covidSet = "covid-ecr"
+const covidSet, tenthSet = "covid-ecr", "covid-ecr-tenth"
 
 var tenthSystems = []noticeSystem{
 	fastNotices, encoderCRF, topicNER,
@@ -54,20 +52,15 @@ var tenthSystems = []noticeSystem{
 	{name: "topic-ner-both", recipe: "topic-ner", set: "learner=both neural.cascade=false"},
 	{name: "topic-ner-light", recipe: "topic-ner", set: "neural.training.intent_weight=0.2"},
 	{name: "topic-ner-staged", recipe: "topic-ner-staged"},
-	{name: "encoder-bilstm-crf", recipe: "topic-ner", set: withoutTopics + "neural.parts.context=bilstm"},
+	{name: "encoder-bilstm-crf", recipe: "topic-ner", set: withoutTopics + "neural.parts.context=bilstm neural.training.fresh_rate=0.01 neural.training.epochs=20"},
 }
 
 var noticeTasks = []noticeTask{
-	{covidSet, covidSet, 0, "neural.tuned_layers=6 neural.training.epochs=3", slices.Concat([]noticeSystem{fastNotices, encoderCRF, topicNER}, lstmCRFs)},
-	{"covid-ecr-tenth1", covidSet, 1, "neural.tuned_layers=6 neural.training.epochs=10", slices.Concat(tenthSystems, lstmCRFs)},
-	{"covid-ecr-tenth2", covidSet, 2, "neural.tuned_layers=6 neural.training.epochs=10", tenthSystems[:7]},
-	{"weibo-ner", "weibo-ner", 0, "neural.tuned_layers=6 neural.training.epochs=4", []noticeSystem{topicNER}},
-	{"cluener", "cluener", 0, "neural.tuned_layers=4 neural.training.epochs=1", []noticeSystem{fastNotices, topicNER}},
-	{"turkish-wiki-ner", "turkish-wiki-ner", 0, "neural.training.epochs=2", []noticeSystem{topicNER}},
-}
-
-func noticeTaskNames() []string {
-	return namesOf(noticeTasks, func(t noticeTask) string { return t.name })
+	{covidSet, covidSet, "neural.tuned_layers=6 neural.training.epochs=3", slices.Concat([]noticeSystem{fastNotices, encoderCRF, topicNER}, lstmCRFs)},
+	{tenthSet, covidSet, "neural.tuned_layers=6 neural.training.epochs=10", slices.Concat(tenthSystems, lstmCRFs)},
+	{"weibo-ner", "weibo-ner", "neural.tuned_layers=6 neural.training.epochs=4", []noticeSystem{topicNER}},
+	{"cluener", "cluener", "neural.tuned_layers=4 neural.training.epochs=2", []noticeSystem{fastNotices, topicNER}},
+	{"turkish-wiki-ner", "turkish-wiki-ner", "neural.training.epochs=2", []noticeSystem{topicNER}},
 }
 
 func noticeSystemNames() []string {
@@ -113,11 +106,12 @@ func (b *bench) scoreNotices(ctx context.Context, task noticeTask, system notice
 	if err != nil {
 		return f, err
 	}
-	if task.tenth > 0 {
-		train = slices.Collect(func(yield func(nlu.Example) bool) {
-			for i := task.tenth - 1; i < len(train) && yield(train[i]); i += 10 {
-			}
-		})
+	if task.name == tenthSet {
+		var tenth []nlu.Example
+		for ten := range slices.Chunk(train, 10) {
+			tenth = append(tenth, ten[0])
+		}
+		train = tenth
 	} else if system != fastNotices && scored[validColumn] != nil {
 		opts.Valid = &nlu.Dataset{Examples: scored[validColumn]}
 	}

@@ -6,6 +6,7 @@ package network
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -142,7 +143,12 @@ type heads struct {
 
 func (b *builder) embed() *node {
 	if b.Encoder != nil {
-		return b.encode()
+		states := b.encode()
+		if b.isRecurrent() && !b.Parts.Join {
+			// An encoder's states are long and much alike. A few steps would saturate every gate, and no join leads around them.
+			return graph.MulScalar(states, 2/math.Sqrt(float64(b.Encoder.Width)))
+		}
+		return states
 	}
 	return b.marked(b.wordVectors())
 }

@@ -163,6 +163,9 @@ func TestExampleProjects(t *testing.T) {
 	emptyServer(t)
 	projects := 0
 	err := filepath.WalkDir("../../../examples", func(path string, entry fs.DirEntry, err error) error {
+		if filepath.Base(path) == "incidents" {
+			return fs.SkipDir // its graph is made from its reports, and is not in the repository
+		}
 		if _, ok := project.Find(path); ok && err == nil && !entry.IsDir() {
 			projects++
 			t.Run(strings.TrimLeft(filepath.ToSlash(path), "./"), func(t *testing.T) { compareProject(t, path) })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/evenly"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
 )
 
@@ -84,11 +85,7 @@ func (m *Model) Samples() []string {
 	if len(all) == 0 {
 		all = m.pipeline.Samples(mostSamples)
 	}
-	samples := make([]string, min(len(all), mostSamples))
-	for i := range samples {
-		samples[i] = all[i*len(all)/len(samples)]
-	}
-	return samples
+	return evenly.Pick(all, mostSamples)
 }
 
 // TrainedOn reports whether the training data held this text, case and spacing aside.

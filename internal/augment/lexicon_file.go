@@ -16,7 +16,7 @@ func (a *Augmenter) readLexicon(path string) (*lexicon, error) {
 	l := newLexicon()
 	groups := 0
 	var lone []int
-	err := eachRow(path, a.settings.Encoding, func(line int, cells []string) {
+	err := EachRow(path, a.settings.Encoding, func(line int, cells []string) {
 		words, coded := groupOf(cells)
 		if l.add(words); len(words) > 1 {
 			groups++
@@ -37,7 +37,8 @@ func (a *Augmenter) readLexicon(path string) (*lexicon, error) {
 	return l, nil
 }
 
-func eachRow(path, encoding string, visit func(line int, cells []string)) error {
+// EachRow visits the cells of each row of a list of words, in any layout that a lexicon may have.
+func EachRow(path, encoding string, visit func(line int, cells []string)) error {
 	file, err := textfile.Open(path)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/evenly"
 )
 
 // Job trains one recipe on one fold and puts the fold's test to it. It is plain data, and so is its Outcome.
@@ -97,7 +98,7 @@ func (j Job) Run(ctx context.Context, progress func(stage string, done, total in
 const timedTexts, longestTiming = 1000, 2 * time.Second
 
 func latency(model *niyet.Model, examples []niyet.Example) (seconds float64, err error) {
-	examples = sample(examples, timedTexts)
+	examples = evenly.Pick(examples, timedTexts)
 	runtime.GC() // the training's garbage is no cost of parsing
 	done, started := 0, time.Now()
 	for ; done < len(examples) && time.Since(started) < longestTiming; done++ {
@@ -106,15 +107,6 @@ func latency(model *niyet.Model, examples []niyet.Example) (seconds float64, err
 		}
 	}
 	return time.Since(started).Seconds() / float64(max(done, 1)), nil
-}
-
-// sample picks at most n examples at even steps, since data is often sorted by intent.
-func sample(examples []niyet.Example, n int) []niyet.Example {
-	picked := make([]niyet.Example, min(n, len(examples)))
-	for i := range picked {
-		picked[i] = examples[i*len(examples)/len(picked)]
-	}
-	return picked
 }
 
 func fileSize(model *niyet.Model) (int64, error) {

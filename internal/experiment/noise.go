@@ -5,6 +5,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/augment"
+	"github.com/niyet-nlu/niyet/internal/evenly"
 )
 
 // NoiseKinds are the changes that leave a text's meaning, and so its answers, as they were.
@@ -51,7 +52,7 @@ type NoiseRow struct {
 // The report is nil if a sample leaves nothing to score.
 func Noise(ctx context.Context, model *niyet.Model, examples []niyet.Example, noise NoiseOptions, opts Options) (*NoiseReport, error) {
 	if noise.Most > 0 {
-		examples = sample(examples, noise.Most)
+		examples = evenly.Pick(examples, noise.Most)
 		if _, err := newScorer(model.Info(), examples, ""); err != nil {
 			return nil, nil
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/niyet-nlu/niyet/internal/evenly"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/vec"
 )
@@ -21,16 +22,7 @@ func (t *training) typical(places []int, perClass int) (chosen []int) {
 		}
 	}
 	for _, all := range byClass {
-		chosen = append(chosen, spread(all, perClass)...)
-	}
-	return chosen
-}
-
-// spread returns at most n of the values, evenly apart.
-func spread[T any](values []T, n int) []T {
-	chosen := make([]T, min(n, len(values)))
-	for i := range chosen {
-		chosen[i] = values[i*len(values)/len(chosen)]
+		chosen = append(chosen, evenly.Pick(all, perClass)...)
 	}
 	return chosen
 }
@@ -111,7 +103,7 @@ func (t *training) finish(ctx context.Context, n *network.Network, after stage) 
 		}
 		vec.AddScaled(directions, t.centroids(places, outputs), float32(pull))
 		n = n.WithDirections(directions)
-		if s.Scale, err = t.measureScale(ctx, n, spread(places, probes)); err != nil {
+		if s.Scale, err = t.measureScale(ctx, n, evenly.Pick(places, probes)); err != nil {
 			return nil, err
 		}
 	}

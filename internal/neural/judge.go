@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/crf"
+	"github.com/niyet-nlu/niyet/internal/evenly"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 )
 
@@ -22,7 +23,7 @@ func (t *training) judge(trainer *network.Trainer) (stop bool, err error) {
 		p.best = n
 		return false, err
 	}
-	places := spread(t.heldOut, mostJudged)
+	places := evenly.Pick(t.heldOut, mostJudged)
 	// This is brief, and is not cancelled: progress is saved between steps.
 	outputs, err := t.outputs(context.Background(), n, t.sequences(places))
 	if err != nil {

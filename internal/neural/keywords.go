@@ -91,11 +91,7 @@ func (t *training) countKeywords() {
 	texts := make([]keyword.Text, len(t.samples))
 	for place := range t.samples {
 		texts[place] = keyword.Text{Words: idsOf(&t.samples[place].Sequence), Class: t.samples[place].Class}
-		var key uint64
-		for _, id := range texts[place].Words {
-			key = text.Chain(key, uint64(id))
-		}
-		parts[place] = int(key % countingParts)
+		parts[place] = int(keyOf(t.samples[place].Pieces) % countingParts)
 	}
 	count := func(places []int, without int) keyword.Table {
 		var counted []keyword.Text

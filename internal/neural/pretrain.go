@@ -11,6 +11,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
+	"github.com/niyet-nlu/niyet/internal/evenly"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -134,7 +135,7 @@ func (o PretrainOptions) training() *training {
 
 // prepareMasked opens the encoder, cuts the texts, holds some out, and returns the network as it starts.
 func (t *training) prepareMasked(ctx context.Context, texts []string) (*network.Network, error) {
-	language := text.Language(slices.Values(spread(texts, 1000)))
+	language := text.Language(slices.Values(evenly.Pick(texts, 1000)))
 	c, err := checkpoint.OpenMasked(ctx, t.encoderFor(language), t.lesson.Progress)
 	if err != nil {
 		return nil, err
@@ -176,11 +177,7 @@ func (t *training) readWindows(ctx context.Context, texts []string) error {
 		for j := range count {
 			sample := network.Sample{Class: -1, Place: len(t.samples)}
 			sample.Pieces = framed(pieces[j*len(pieces)/count:(j+1)*len(pieces)/count], frame)
-			var key uint64
-			for _, piece := range sample.Pieces {
-				key = text.Chain(key, uint64(piece.ID))
-			}
-			if !seen[key] && t.masking.open(&sample.Sequence) != nil {
+			if key := keyOf(sample.Pieces); !seen[key] && t.masking.open(&sample.Sequence) != nil {
 				seen[key], t.samples = true, append(t.samples, sample)
 			}
 		}

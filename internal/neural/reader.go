@@ -158,6 +158,14 @@ func (r *reader) windows(in *nlu.Input, pieces []subword.Piece) (windows []windo
 
 func (r *reader) read(in *nlu.Input) []window { return r.windows(in, r.cut(in)) }
 
+// keyOf is the same for sequences of the same pieces.
+func keyOf(pieces []network.Piece) (key uint64) {
+	for _, piece := range pieces {
+		key = text.Chain(key, uint64(piece.ID))
+	}
+	return key
+}
+
 func framed(pieces []subword.Piece, frame subword.Frame) []network.Piece {
 	all := make([]network.Piece, 0, len(frame.Before)+len(pieces)+len(frame.After))
 	for _, special := range frame.Before {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/niyet-nlu/niyet/internal/evenly"
 	"github.com/niyet-nlu/niyet/internal/mayfly"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/vec"
@@ -17,7 +18,7 @@ func (t *training) searchStart(ctx context.Context, n *network.Network) (*networ
 	if budget == 0 || len(judged) == 0 {
 		return n, nil
 	}
-	typical, judged := t.typical(t.stages[0].samples, enoughForACentre), spread(judged, mostJudged)
+	typical, judged := t.typical(t.stages[0].samples, enoughForACentre), evenly.Pick(judged, mostJudged)
 	inputs, err := t.outputs(ctx, n.WithoutHidden(), t.sequences(slices.Concat(typical, judged)))
 	if err != nil {
 		return nil, err

@@ -24,6 +24,8 @@ type Input struct {
 	Matches []Span
 	// Masks are the matches whose words say nothing about the class beyond their Label. They are in order, and do not overlap.
 	Masks []Span
+	// Links are the mentions that a knowledge base knows, in order.
+	Links []Linked
 	// Memo is the learner's, for costly work that its methods share.
 	Memo any
 	// Failure is set by a learner that could not do its work.
@@ -33,7 +35,7 @@ type Input struct {
 // Reset makes in hold another text.
 func (in *Input) Reset(s string) {
 	in.Doc.Reset(s)
-	in.Memo, in.Failure = nil, nil
+	in.Links, in.Memo, in.Failure = nil, nil, nil
 }
 
 // Learner is a trained model of classes, of entity spans, or of both. It is safe for concurrent use.

@@ -65,6 +65,10 @@ type (
 	Intent = nlu.Intent
 	// Part is one of the Intents of a text with several requests: a Name and a Confidence, from Start to End.
 	Part = nlu.Part
+	// Linked is a mention from Start to End, with the ID, the Label and the Facts of the entity that it names.
+	Linked = nlu.Linked
+	// Fact is a Property with its Value, and that value's ID and Description if it has them.
+	Fact = nlu.Fact
 	// Epoch is one pass in a network's loss curve, which Info holds.
 	Epoch = nlu.Epoch
 	// Explanation holds the deciding Words, and the nearest training Examples if the model keeps them.

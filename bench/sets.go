@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -55,6 +50,8 @@ var sets = []set{
 	{name: "clinc150-5shot", intents: true, extra: true, read: files("clinc150-fewshot", "train_5", "valid", "test")},
 	{name: "cmid-13class", intents: true, unspaced: true, extra: true,
 		read: filesOf(with(corpus.Options{IntentColumn: "label_class"}), "cmid-13class", "train.csv", "", "test.csv")},
+	{name: "20newsgroups", intents: true, extra: true, read: newsgroups()},
+	{name: "20newsgroups-7", read: newsgroups(sevenGroups...)},
 	{name: "wnut17", entities: true, extra: true,
 		read: files("wnut17", "wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated")},
 
@@ -204,46 +201,4 @@ func clinc(file string) reader {
 		}
 		return found, nil
 	}
-}
-
-// news reads an archive of one folder that holds a folder per class.
-func news(archive string) reader {
-	return func(ctx context.Context, data string) (splits, error) {
-		folder, err := os.MkdirTemp("", "niyet-bench-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(folder)
-		unpack := exec.CommandContext(ctx, "tar", "-xzf", filepath.Join(data, archive), "-C", folder, "--strip-components=1")
-		if _, err := output(unpack); err != nil {
-			return nil, err
-		}
-		articles, err := readExamples(folder)
-		if err != nil {
-			return nil, err
-		}
-		return splitArticles(articles), nil
-	}
-}
-
-// shuffleKey is a seeded hash. A split in its order depends on no file system or random generator.
-func shuffleKey(text string) []byte {
-	const seed = "1"
-	sum := sha256.Sum256([]byte(seed + strings.Join(strings.Fields(text), " ")))
-	return sum[:]
-}
-
-// splitArticles drops repeated texts and splits the rest 80:20.
-func splitArticles(articles []nlu.Example) splits {
-	hashes := map[string][]byte{}
-	for _, article := range articles {
-		hashes[article.Text] = shuffleKey(article.Text)
-	}
-	byHash := func(a, b nlu.Example) int { return bytes.Compare(hashes[a.Text], hashes[b.Text]) }
-	slices.SortStableFunc(articles, func(a, b nlu.Example) int {
-		return cmp.Or(byHash(a, b), cmp.Compare(a.Intent, b.Intent))
-	})
-	articles = slices.CompactFunc(articles, func(a, b nlu.Example) bool { return byHash(a, b) == 0 })
-	cut := len(articles) * 4 / 5
-	return splits{"train": articles[:cut], "test": articles[cut:]}
 }

@@ -65,6 +65,7 @@ func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 	for _, entity := range prediction.Entities {
 		rows.Add("entity", describeEntity(entity, string(characters[entity.Start:entity.End])))
 	}
+	addLinks(rows, prediction.Linked)
 	for _, span := range prediction.ImpossibleDates {
 		rows.Add("no such date", string(characters[span[0]:span[1]]))
 	}
@@ -81,6 +82,18 @@ func addPrediction(rows *terminal.Table, prediction *niyet.Prediction) {
 	rows.Add("because", strings.Join(words, ", "))
 	for _, example := range prediction.Explanation.Examples {
 		rows.Add("like", fmt.Sprintf("“%s” (%s, %.0f%% alike)", terminal.Shorten(example.Text, shownText), example.Intent, 100*example.Similarity))
+	}
+}
+
+// addLinks shows an entity's facts at its first mention.
+func addLinks(rows *terminal.Table, links []niyet.Linked) {
+	shown := map[string]bool{}
+	for _, link := range links {
+		rows.Add("linked", fmt.Sprintf("%s → %s (%s, %s)", link.Text, link.Label, link.ID, terminal.Percent(link.Confidence)))
+		for i := 0; i < len(link.Facts) && !shown[link.ID]; i++ {
+			rows.Add("", "  "+link.Facts[i].Property+": "+terminal.Shorten(link.Facts[i].Words(), shownText))
+		}
+		shown[link.ID] = true
 	}
 }
 

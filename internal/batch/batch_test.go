@@ -29,7 +29,7 @@ func decoded(t rapid.TB, line []byte) (value any) {
 }
 
 func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
-	if fields := reflect.TypeFor[nlu.Prediction]().NumField(); fields != 9 {
+	if fields := reflect.TypeFor[nlu.Prediction]().NumField(); fields != 10 {
 		t.Fatalf("Prediction has %d fields: bring encoder.prediction and this test up to date", fields)
 	}
 	texts := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "<a>&\"\\\n\x1b", "杭州 😀"}))
@@ -58,6 +58,10 @@ func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
 			p.Intents = parts[:rapid.IntRange(0, 2).Draw(t, "parts")]
 			p.ImpossibleDates = [][2]int{{0, 3}, {4, 9}}
 			p.Explanation = &nlu.Explanation{Words: []nlu.Word{{Text: p.Text, Weight: .5}}}
+		}
+		if rapid.Bool().Draw(t, "linked") {
+			facts := []nlu.Fact{{Property: "a", Value: p.Text}, {Value: "b", ID: p.Text, Description: p.Text}}
+			p.Linked = []nlu.Linked{{Text: p.Text, End: 2, ID: "Q1", Confidence: .75, Facts: facts}, {Facts: []nlu.Fact{}}}[:rapid.IntRange(0, 2).Draw(t, "links")]
 		}
 		want, err := json.Marshal(p)
 		if err != nil {

@@ -128,6 +128,9 @@ func (e *encoder) prediction(p *nlu.Prediction) {
 	if p.Explanation != nil {
 		e.value(`,"explanation":`, p.Explanation)
 	}
+	if p.Linked != nil {
+		e.links(p.Linked)
+	}
 	if len(p.ImpossibleDates) > 0 {
 		e.value(`,"impossible_dates":`, p.ImpossibleDates)
 	}
@@ -142,6 +145,34 @@ func (e *encoder) intent(before string, intent nlu.Intent) {
 	e.text(`{"name":`, intent.Name)
 	e.confidence(intent.Confidence)
 	e.raw("}")
+}
+
+func (e *encoder) links(links []nlu.Linked) {
+	e.raw(`,"linked_entities":[`)
+	for i := range links {
+		link := &links[i]
+		e.raw(comma(i))
+		e.text(`{"text":`, link.Text)
+		e.integer(`,"start":`, link.Start)
+		e.integer(`,"end":`, link.End)
+		e.text(`,"id":`, link.ID)
+		e.text(`,"label":`, link.Label)
+		e.confidence(link.Confidence)
+		e.raw(`,"facts":[`)
+		for j, fact := range link.Facts {
+			e.raw(comma(j))
+			e.text(`{"property":`, fact.Property)
+			if e.text(`,"value":`, fact.Value); fact.ID != "" {
+				e.text(`,"id":`, fact.ID)
+			}
+			if fact.Description != "" {
+				e.text(`,"description":`, fact.Description)
+			}
+			e.raw("}")
+		}
+		e.raw("]}")
+	}
+	e.raw("]")
 }
 
 func (e *encoder) parts(parts []nlu.Part) {

@@ -25,6 +25,8 @@ type Sheet struct {
 	answered bool
 	// parted adds each intent's part of the text.
 	parted bool
+	// linked adds the entities that were linked.
+	linked bool
 }
 
 // FieldNames reads data to its end, and lists the names of all its fields as they first appear.
@@ -55,7 +57,8 @@ func FieldNames(ctx context.Context, paths []string, opts corpus.Options) ([]str
 func (j Job) WriteTable(ctx context.Context, source Source, rows table.Writer, sheet Sheet, tally *Tally) (err error) {
 	// Closing also removes the temporary files of a large workbook.
 	defer func() { err = cmp.Or(err, rows.Close()) }()
-	sheet.answered, sheet.parted = j.Ask, j.Model.Info().MultipleIntents
+	info := j.Model.Info()
+	sheet.answered, sheet.parted, sheet.linked = j.Ask, info.MultipleIntents, info.KnownEntities > 0
 	if err := rows.Write(sheet.header()...); err != nil {
 		return err
 	}
@@ -82,6 +85,9 @@ func (s Sheet) header() []any {
 	}
 	if s.parted {
 		ours = append(ours, "parts")
+	}
+	if s.linked {
+		ours = append(ours, "linked_entities")
 	}
 	if s.answered {
 		ours = append(ours, "status", "reply", "answers", "rows")
@@ -115,10 +121,13 @@ func (s Sheet) appendReply(row []any, reply *Reply) []any {
 	}
 	row = append(append(append(row, p.Text), IntentCells(p)...), EntitiesCell(p.Entities), failure)
 	if s.parted {
-		row = append(row, partsCell(p.Intents))
+		row = append(row, listCell(p.Intents))
+	}
+	if s.linked {
+		row = append(row, listCell(p.Linked))
 	}
 	if a := reply.Answer; a != nil {
-		row = append(row, string(a.Status), a.Text, FirstColumn(a), rowsCell(a))
+		row = append(row, string(a.Status), a.Text, FirstColumn(a), listCell(a.Rows))
 	} else if s.answered {
 		row = append(row, nil, nil, nil, nil)
 	}
@@ -142,18 +151,12 @@ func WordCell(p *nlu.Prediction, word nlu.Word) string {
 	return word.Text + " → " + word.Intent
 }
 
-func partsCell(parts []nlu.Part) any {
-	if len(parts) == 0 {
+// listCell is empty for an empty list.
+func listCell[T any](list []T) any {
+	if len(list) == 0 {
 		return nil
 	}
-	return parts
-}
-
-func rowsCell(answer *nlu.Answer) any {
-	if len(answer.Rows) == 0 {
-		return nil
-	}
-	return answer.Rows
+	return list
 }
 
 // FirstColumn lists what was answered: the first column's values, with lists

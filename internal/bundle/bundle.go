@@ -18,8 +18,8 @@ import (
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 )
 
-// Version is the format that this build writes, and the newest that it reads. Version 2 added networks.
-const Version = 2
+// Version is the format that this build writes, and the newest that it reads. Version 2 added networks, and 3 facts.
+const Version = 3
 
 const manifestName = "manifest.json"
 
@@ -36,8 +36,9 @@ type Number interface {
 
 // Writer adds members to a model file. It keeps its first error for Write to return.
 type Writer struct {
-	zip *zip.Writer
-	err error
+	zip    *zip.Writer
+	folder string
+	err    error
 }
 
 // Write replaces path, whole or not at all, with the manifest and the members that fill adds.
@@ -58,11 +59,18 @@ func (w *Writer) add(name string, fill func(io.Writer) error) {
 		return
 	}
 	// A fixed date keeps the bytes the same from run to run.
-	member, err := w.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
+	member, err := w.zip.CreateHeader(&zip.FileHeader{Name: w.folder + name, Method: zip.Store, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
 	if err == nil {
 		err = fill(member)
 	}
 	w.err = err
+}
+
+// Under puts the members that fill adds in a folder, so that one model can hold another.
+func (w *Writer) Under(folder string, fill func(*Writer)) {
+	inner := &Writer{zip: w.zip, folder: w.folder + folder + "/", err: w.err}
+	fill(inner)
+	w.err = inner.err
 }
 
 // Fail records err, unless it is nil or another came first.
@@ -88,9 +96,10 @@ func PutArray[T Number](w *Writer, name string, values []T) {
 // Reader gives the members of a model file. After its first error it gives
 // zero values, and Read returns that error.
 type Reader struct {
-	zip  *zip.Reader
-	size int64
-	err  error
+	zip    *zip.Reader
+	size   int64
+	folder string
+	err    error
 }
 
 // Read opens path, decodes its manifest into model, and calls load for the members.
@@ -159,9 +168,16 @@ func (r *Reader) Require(ok bool, name string) bool {
 	return r.err == nil
 }
 
+// Under reads what Writer.Under wrote.
+func (r *Reader) Under(folder string, load func(*Reader)) {
+	inner := &Reader{zip: r.zip, size: r.size, folder: r.folder + folder + "/", err: r.err}
+	load(inner)
+	r.err = inner.err
+}
+
 // Has reports whether the file has a member of this name.
 func (r *Reader) Has(name string) bool {
-	return slices.ContainsFunc(r.zip.File, func(f *zip.File) bool { return f.Name == name })
+	return slices.ContainsFunc(r.zip.File, func(f *zip.File) bool { return f.Name == r.folder+name })
 }
 
 // JSON decodes a member into value. Numbers in untyped places become json.Number.
@@ -186,7 +202,7 @@ func Array[T Number](r *Reader, name string) []T {
 }
 
 func readArray[T Number](r *Reader, name string) ([]T, error) {
-	member, err := r.zip.Open(name)
+	member, err := r.zip.Open(r.folder + name)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ type classifier struct {
 
 type classifierScratch struct {
 	terms         terms
-	grams         []uint64
+	speller       speller
 	found         []row
 	dense, sparse []vec.Entry // rows to add, with their weights
 	sums          []float32
@@ -51,10 +51,10 @@ func (c *classifier) sum(s *classifierScratch, in *nlu.Input, terms []term) (sum
 		t := &terms[i]
 		weight := t.weight()
 		squares += c.use(s, found, t.kind, weight)
-		if found == 0 && t.kind == wordTerm {
-			s.grams = appendGrams(s.grams[:0], in.Folded(int(t.first)))
-			for _, key := range s.grams {
-				squares += c.use(s, c.rows.find(key), gramTerm, weight)
+		if found == 0 && t.kind.isSpelled() {
+			keys, kind := s.speller.partsOf(in, t)
+			for _, key := range keys {
+				squares += c.use(s, c.rows.find(key), kind, weight)
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // The classifier sees a text as a weighted sum of terms, divided by the root of
 // the sum of their squared norms. A word stands for itself and for its
 // character n-grams. Because the sum is linear in each term, a known word's
-// n-grams fold into its one row after training.
+// n-grams fold into its one row after training. So do a known fact's words.
 
 type termKind uint8
 
@@ -24,6 +24,8 @@ const (
 	masksTerm              // the set of the masks' labels
 	orderTerm              // a word at its distance from the first mask
 	gramTerm               // characters of a word
+	factTerm               // a fact of a linked entity
+	factWordTerm           // a word of a fact
 	termKinds
 )
 
@@ -31,9 +33,9 @@ const (
 type scales [termKinds]float32
 
 var (
-	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5}
+	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5, factTerm: 1.5, factWordTerm: 1}
 	// A new phrasing shares few pairs with a handful of templates.
-	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5}
+	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5, factTerm: 1.5, factWordTerm: 1}
 )
 
 // functionWordScale tells the classifier what few examples cannot: that "my" and "is" say little.
@@ -44,7 +46,8 @@ const minGram, maxGram = 2, 4
 type term struct {
 	key         uint64
 	count       uint32
-	first, last int32 // the tokens of its first occurrence
+	first, last int32  // the tokens of its first occurrence
+	fact        uint16 // its place among the facts of its link
 	kind        termKind
 }
 
@@ -73,6 +76,9 @@ func (t *terms) read(in *nlu.Input) {
 	most := 2*len(tokens) + len(in.Matches) + 1
 	if len(in.Masks) > 0 {
 		most += 3*mostOrdered + 2
+	}
+	for i := range in.Links {
+		most += len(in.Links[i].Facts)
 	}
 	// A table this empty seldom has a collision to mispredict.
 	size := 4 << bits.Len(uint(most))
@@ -104,6 +110,7 @@ func (t *terms) read(in *nlu.Input) {
 	for _, match := range in.Matches {
 		t.add(matchKey(match), matchTerm, match.From, match.To-1)
 	}
+	t.addFacts(in)
 }
 
 const mostOrdered = 10
@@ -161,6 +168,26 @@ func (t *terms) add(key uint64, kind termKind, first, last int) {
 	t.slots[slot] = uint32(len(t.list))
 	fresh := &t.list[len(t.list)-1]
 	fresh.key, fresh.count, fresh.kind, fresh.first, fresh.last = key, 1, kind, int32(first), int32(last)
+}
+
+// speller lists what a term stands for beside itself.
+type speller struct {
+	keys []uint64
+	fact text.Doc
+}
+
+// isSpelled tells the kinds that have such parts.
+func (k termKind) isSpelled() bool { return k == wordTerm || k == factTerm }
+
+// partsOf returns a word's n-grams or a fact's words, which are valid until the next call.
+func (s *speller) partsOf(in *nlu.Input, t *term) ([]uint64, termKind) {
+	if t.kind == factTerm {
+		s.fact.Reset(factOf(in, t).Words())
+		s.keys = appendFactWords(s.keys[:0], s.fact.Tokens)
+		return s.keys, factWordTerm
+	}
+	s.keys = appendGrams(s.keys[:0], in.Folded(int(t.first)))
+	return s.keys, gramTerm
 }
 
 // maxGramLetters bounds the work on a word that is really an address or a hash.

@@ -17,7 +17,7 @@ type vectors struct {
 	scales   scales
 	features []feature
 	keys     []uint64
-	grams    []vec.Entry // the n-grams of all words
+	grams    []vec.Entry // the n-grams of all words, and the words of all facts
 	texts    []textVector
 	known    int // the texts that are learned from
 }
@@ -31,7 +31,7 @@ type feature struct {
 }
 
 type textVector struct {
-	entries            []vec.Entry // words first
+	entries            []vec.Entry // words and facts first
 	heldOut            *heldOut    // nil unless the text is calibrated on
 	words, class, fold int32
 	repeats            uint8 // later texts that were the same
@@ -95,12 +95,12 @@ func (v *vectors) collect(ctx context.Context, lesson *nlu.Lesson) error {
 // collector numbers and counts the features of texts.
 type collector struct {
 	*vectors
-	terms    terms
-	numbers  index
-	masked   index // the texts with masks so far
-	firsts   []int // by number in masked: the place in texts
-	gramKeys []uint64
-	arena    []vec.Entry
+	terms   terms
+	numbers index
+	masked  index // the texts with masks so far
+	firsts  []int // by number in masked: the place in texts
+	speller speller
+	arena   []vec.Entry
 }
 
 func (c *collector) add(in *nlu.Input, item *nlu.Item) {
@@ -117,9 +117,9 @@ func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 		t := &c.terms.list[j]
 		id, fresh := c.number(t.key, t.kind)
 		vector.entries[j] = vec.Entry{Index: id, Value: t.weight()}
-		if t.kind == wordTerm {
+		if t.kind.isSpelled() {
 			if fresh {
-				c.addGrams(id, in.Folded(int(t.first)))
+				c.addGrams(id, in, t)
 			}
 			vector.entries[j], vector.entries[vector.words] = vector.entries[vector.words], vector.entries[j]
 			vector.words++
@@ -159,11 +159,11 @@ func (c *collector) number(key uint64, kind termKind) (id uint32, fresh bool) {
 	return id, fresh
 }
 
-func (c *collector) addGrams(id uint32, word []rune) {
+func (c *collector) addGrams(id uint32, in *nlu.Input, t *term) {
 	c.features[id].gramStart = uint32(len(c.grams))
-	c.gramKeys = appendGrams(c.gramKeys[:0], word)
-	for _, key := range c.gramKeys {
-		gram, _ := c.number(key, gramTerm)
+	keys, kind := c.speller.partsOf(in, t)
+	for _, key := range keys {
+		gram, _ := c.number(key, kind)
 		c.grams = append(c.grams, vec.Entry{Index: gram})
 	}
 	c.features[id].gramEnd = uint32(len(c.grams))
@@ -188,7 +188,7 @@ func (v *vectors) weighFeatures() {
 	once := rarity(1, v.known)
 	for id := range v.features {
 		f := &v.features[id]
-		if f.kind == gramTerm && f.count > 1 {
+		if (f.kind == gramTerm || f.kind == factWordTerm) && f.count > 1 {
 			// The texts that hold an n-gram, if its words fall into texts independently.
 			f.count = float32(-math.Expm1(-float64(f.count)/float64(v.known)) * float64(v.known))
 		}

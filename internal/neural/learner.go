@@ -103,7 +103,14 @@ func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
 		}
 	}
 	w := &m.windows[best]
-	end := int32(len(w.Pieces) - len(l.Reader.frame().After))
+	last := int32(len(w.Pieces) - len(l.Reader.frame().After))
+	end := last
+	if len(in.Links) > 0 {
+		length := in.Tokens[len(in.Tokens)-1].End
+		if i := slices.IndexFunc(w.cut, func(piece subword.Piece) bool { return piece.End > length }); i >= 0 {
+			end -= int32(len(w.cut) - i)
+		}
+	}
 	var variants []*network.Sequence
 	var firsts []int // the word that starts each variant's gap
 	for i, word := range w.Words {
@@ -118,14 +125,29 @@ func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
 		}
 		variants = append(variants, without(&w.Sequence, w.Words[first].Position, to))
 	}
+	if end < last {
+		variants = append(variants, without(&w.Sequence, end, last))
+	}
 	outputs, err := l.runner.Run(variants)
 	in.Failure = err
 	firsts = append(firsts, len(w.Words))
 	for i, output := range outputs {
-		shared := weights[w.firstWord:][firsts[i]:firsts[i+1]]
-		for j := range shared {
-			shared[j] = m.legibility * (m.outputs[best].Cosines[class] - output.Cosines[class]) / l.Scale.Span / float32(len(shared))
+		lost := m.legibility * (m.outputs[best].Cosines[class] - output.Cosines[class]) / l.Scale.Span
+		if i < len(firsts)-1 {
+			share(weights[w.firstWord:][firsts[i]:firsts[i+1]], lost)
+			continue
 		}
+		// What the facts add is credited to the mentions.
+		for _, link := range in.Links {
+			from, to := in.Cover(link.Start, link.End)
+			share(weights[from:to], lost/float32(len(in.Links)))
+		}
+	}
+}
+
+func share(weights []float32, sum float32) {
+	for i := range weights {
+		weights[i] += sum / float32(len(weights))
 	}
 }
 

@@ -57,7 +57,8 @@ func (r *reader) frame() subword.Frame {
 
 func (r *reader) cut(in *nlu.Input) []subword.Piece {
 	if r.tokenizer != nil {
-		return r.tokenizer.Append(make([]subword.Piece, 0, 2*len(in.Tokens)), r.plain(in.Text))
+		// Facts follow the text. Their pieces lie past its tokens, so no word is tagged in them.
+		return r.tokenizer.Append(make([]subword.Piece, 0, 2*len(in.Tokens)), r.plain(in.Text)+nlu.FactText(in.Links))
 	}
 	return r.cutWords(in)
 }

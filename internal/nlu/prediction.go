@@ -23,6 +23,8 @@ type Prediction struct {
 	Intents     []Part            `json:"intents,omitzero"`
 	Retrieval   *ResponseSelector `json:"response_selector,omitempty"`
 	Explanation *Explanation      `json:"explanation,omitempty"`
+	// Linked holds the mentions that the model's facts are about, in order. It is nil unless the model has facts.
+	Linked []Linked `json:"linked_entities,omitzero"`
 	// ImpossibleDates holds the start and end of each date that does not exist, and so has no value.
 	ImpossibleDates [][2]int `json:"impossible_dates,omitempty"`
 }

@@ -69,6 +69,8 @@ type Info struct {
 	MultipleIntents bool `json:"multiple_intents,omitempty"`
 	// Topics maps entity types to topics, if the model reads by sentences. It then has no Intents, and Examples counts sentences.
 	Topics Topics `json:"topics,omitempty"`
+	// KnownEntities counts those whose facts the model carries.
+	KnownEntities int `json:"known_entities,omitempty"`
 	// HeldOutAccuracy is the share of HeldOut examples whose intent was guessed
 	// right by a model that had not seen them.
 	HeldOutAccuracy float64 `json:"held_out_accuracy"`

@@ -102,7 +102,13 @@ func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
 			best = i
 		}
 	}
-	w := &m.windows[best]
+	l.weighWindow(in, &m.windows[best], weights, func(rest *network.Output) float32 {
+		return m.legibility * (m.outputs[best].Cosines[class] - rest.Cosines[class]) / l.Scale.Span
+	})
+}
+
+// weighWindow gives each word of a window what is lost in the output for the rest.
+func (l *Learner) weighWindow(in *nlu.Input, w *window, weights []float32, lostIn func(rest *network.Output) float32) {
 	last := int32(len(w.Pieces) - len(l.Reader.frame().After))
 	end := last
 	if len(in.Links) > 0 {
@@ -131,8 +137,8 @@ func (l *Learner) Weigh(in *nlu.Input, class int, weights []float32) {
 	outputs, err := l.runner.Run(variants)
 	in.Failure = err
 	firsts = append(firsts, len(w.Words))
-	for i, output := range outputs {
-		lost := m.legibility * (m.outputs[best].Cosines[class] - output.Cosines[class]) / l.Scale.Span
+	for i := range outputs {
+		lost := lostIn(&outputs[i])
 		if i < len(firsts)-1 {
 			share(weights[w.firstWord:][firsts[i]:firsts[i+1]], lost)
 			continue

@@ -3,6 +3,7 @@ module github.com/niyet-nlu/niyet
 go 1.27.3
 
 require (
+	github.com/blevesearch/snowballstem v0.9.0
 	github.com/cayleygraph/quad v1.3.0
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0

@@ -29,6 +29,15 @@ type manifest struct {
 	Model   any    `json:"model"`
 }
 
+// Kind is what a file holds, with the words that messages use of it.
+type Kind struct{ format, noun, verb, command string }
+
+// The kinds of file. Read and Write take a Model.
+var (
+	Model = Kind{"niyet", "model", "train", "niyet train"}
+	Facts = Kind{"niyet-facts", "store of facts", "collect", "niyet facts"}
+)
+
 // Number is the element of an array member, stored little-endian.
 type Number interface {
 	int8 | uint8 | uint32 | uint64 | float32
@@ -43,9 +52,14 @@ type Writer struct {
 
 // Write replaces path, whole or not at all, with the manifest and the members that fill adds.
 func Write(path string, model any, fill func(*Writer)) error {
+	return Model.Write(path, model, fill)
+}
+
+// Write is the function Write for any kind of file.
+func (k Kind) Write(path string, model any, fill func(*Writer)) error {
 	return atomicfile.Write(path, func(file io.Writer) error {
 		w := &Writer{zip: zip.NewWriter(file)}
-		w.JSON(manifestName, manifest{Format: "niyet", Version: Version, Model: model})
+		w.JSON(manifestName, manifest{Format: k.format, Version: Version, Model: model})
 		fill(w)
 		if w.err != nil {
 			return w.err
@@ -104,9 +118,14 @@ type Reader struct {
 
 // Read opens path, decodes its manifest into model, and calls load for the members.
 func Read(path string, model any, load func(*Reader)) error {
+	return Model.Read(path, model, load)
+}
+
+// Read is the function Read for any kind of file.
+func (k Kind) Read(path string, model any, load func(*Reader)) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return fmt.Errorf("cannot read the model: %w", err)
+		return fmt.Errorf("cannot read the %s: %w", k.noun, err)
 	}
 	defer file.Close()
 	stat, err := file.Stat()
@@ -114,19 +133,24 @@ func Read(path string, model any, load func(*Reader)) error {
 		return err
 	}
 	if stat.IsDir() {
-		return fmt.Errorf("%s is a folder, not a model; name the file that \"niyet train\" wrote", path)
+		return fmt.Errorf("%s is a folder, not a %s; name the file that %q wrote", path, k.noun, k.command)
 	}
 	archive, err := zip.NewReader(file, stat.Size())
 	if err != nil {
-		return fmt.Errorf("%s is not a niyet model, or it is cut short; copy it again, or make one with \"niyet train\"", path)
+		return fmt.Errorf("%s is not a niyet %s, or it is cut short; copy it again, or make one with %q", path, k.noun, k.command)
 	}
 	r := &Reader{zip: archive, size: stat.Size()}
 	var raw json.RawMessage
 	head := manifest{Model: &raw}
 	r.JSON(manifestName, &head)
+	for _, other := range []Kind{Model, Facts} {
+		if other != k && head.Format == other.format {
+			return fmt.Errorf("%s is a %s, not a %s; name the file that %q wrote", path, other.noun, k.noun, k.command)
+		}
+	}
 	switch {
-	case errors.Is(r.err, os.ErrNotExist) || r.err == nil && head.Format != "niyet":
-		return fmt.Errorf("%s is not a niyet model; make one with \"niyet train\"", path)
+	case errors.Is(r.err, os.ErrNotExist) || r.err == nil && head.Format != k.format:
+		return fmt.Errorf("%s is not a niyet %s; make one with %q", path, k.noun, k.command)
 	case head.Version > Version:
 		return fmt.Errorf("%s has format version %d, and this niyet reads up to %d; upgrade niyet", path, head.Version, Version)
 	case r.err == nil:
@@ -138,7 +162,7 @@ func Read(path string, model any, load func(*Reader)) error {
 	if _, whole := r.err.(refusal); whole {
 		return fmt.Errorf("%s: %w", path, r.err)
 	} else if r.err != nil {
-		return fmt.Errorf("%s is damaged (%w); copy it again, or train it again", path, r.err)
+		return fmt.Errorf("%s is damaged (%w); copy it again, or %s it again", path, r.err, k.verb)
 	}
 	return nil
 }

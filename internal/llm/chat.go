@@ -6,21 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
-	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
+	"github.com/niyet-nlu/niyet/internal/retry"
 )
 
-const (
-	retries = 4
-	// longestWait is the longest Retry-After that is sat out.
-	longestWait   = 5 * time.Minute
-	maxReplyBytes = 16 << 20
-)
+const maxReplyBytes = 16 << 20
 
 type message struct {
 	Role    string `json:"role"`
@@ -63,60 +55,23 @@ func (c *Client) post(ctx context.Context, r request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	post, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.url.String(), body)
-	if err != nil {
-		return "", err
-	}
-	post.Header.Set("Content-Type", "application/json")
+	header := http.Header{"Content-Type": {"application/json"}}
 	if c.key != "" {
-		post.Header.Set("Authorization", "Bearer "+c.key)
+		header.Set("Authorization", "Bearer "+c.key)
 	}
-
 	var reply string
-	var failure error
-	client := retryablehttp.Client{HTTPClient: c.http, RetryMax: retries, RetryWaitMin: c.firstWait, RetryWaitMax: time.Minute}
-	// The body is read here, so that one that breaks off is tried again too.
-	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (again bool, _ error) {
-		if err == nil {
-			reply, again, failure = c.read(response)
-		} else {
-			again, _ = retryablehttp.DefaultRetryPolicy(ctx, nil, err)
-			dial, _ := errors.AsType[*net.OpError](err)
-			again, failure = again && (dial == nil || dial.Op != "dial"), c.unreached(err)
-		}
-		return again && ctx.Err() == nil, nil
-	}
-	client.Backoff = func(least, most time.Duration, try int, response *http.Response) time.Duration {
-		wait := retryablehttp.DefaultBackoff(least, most, try, response)
-		if c.settings.Retrying != nil {
-			c.settings.Retrying(failure, wait)
-		}
-		return wait
-	}
-	if response, err := client.Do(post); err == nil {
-		response.Body.Close()
-	}
-	if ctx.Err() != nil && failure != nil {
-		return "", ctx.Err()
-	}
-	return reply, failure
-}
-
-func (c *Client) unreached(err error) error {
-	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		return fmt.Errorf("%s did not answer within %v; raise --timeout or lower --batch", c.address(), c.settings.Timeout)
-	}
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
-	return fmt.Errorf("no reply from %s: %w", c.address(), err)
+	err = c.server.Post(ctx, header, body, func(response *http.Response) (again bool, failure error) {
+		reply, again, failure = c.read(response)
+		return again, failure
+	})
+	return reply, err
 }
 
 // read returns the reply, or a failure and whether it may pass.
 func (c *Client) read(response *http.Response) (reply string, again bool, _ error) {
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if err != nil {
-		return "", true, c.unreached(err)
+		return "", true, c.server.Unreached(err)
 	}
 	var completion struct {
 		Choices []struct{ Message message }
@@ -130,15 +85,12 @@ func (c *Client) read(response *http.Response) (reply string, again bool, _ erro
 	if completion.Error.Message != "" {
 		body = []byte(completion.Error.Message)
 	}
-	failure := fmt.Errorf("%s answered %s: %s", c.address(), response.Status, c.excerpt(string(body)))
+	failure := fmt.Errorf("%s answered %s: %s", c.server.Address(), response.Status, c.excerpt(string(body)))
 	advise := func(advice string) error { return fmt.Errorf("%w; %s", failure, advice) }
-	wait := retryablehttp.DefaultBackoff(0, 0, 0, response)
 	switch {
 	case status == http.StatusOK:
 		return "", true, advise("that is not a chat completion")
-	case wait > longestWait:
-		return "", false, advise(fmt.Sprintf("it asks for a wait of %v, so run the command again then", wait.Round(time.Second)))
-	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 500 && status != http.StatusNotImplemented:
+	case retry.Passing(status):
 		return "", true, failure
 	case status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge || status == http.StatusUnprocessableEntity:
 		return "", false, unusable{failure}

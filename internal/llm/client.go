@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/niyet-nlu/niyet/internal/retry"
 )
 
 // Limits of the settings.
@@ -41,11 +42,8 @@ type Settings struct {
 // Client asks one model at one endpoint.
 type Client struct {
 	settings Settings
-	url      *url.URL
+	server   retry.Client
 	key      string
-	http     *http.Client
-	// firstWait doubles with each retry.
-	firstWait time.Duration
 	// plain is set once the endpoint has refused a request's optional fields and accepted the rest.
 	plain atomic.Bool
 }
@@ -80,9 +78,8 @@ func New(s Settings) (*Client, error) {
 		}
 		s.Cache = filepath.Join(folder, "niyet", "llm")
 	}
-	// A redirect would take the key and the texts to a place that the user did not name.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{settings: s, url: endpoint, key: key, firstWait: time.Second, http: &http.Client{Timeout: s.Timeout, CheckRedirect: stay}}, nil
+	server := retry.Client{URL: endpoint, Timeout: s.Timeout, FirstWait: time.Second, Retrying: s.Retrying}
+	return &Client{settings: s, server: server, key: key}, nil
 }
 
 // keyFor gives OPENAI_API_KEY, unless it is named, only to the server that OpenAI's own clients would give it to.
@@ -101,6 +98,3 @@ func keyFor(endpoint *url.URL, variable string) (string, error) {
 	}
 	return strings.TrimSpace(os.Getenv("OPENAI_API_KEY")), nil
 }
-
-// address leaves out the query, where some services take a key.
-func (c *Client) address() string { return c.url.Scheme + "://" + c.url.Host + c.url.Path }

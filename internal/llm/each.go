@@ -39,7 +39,7 @@ type run struct {
 // Each returns the answers by text, and adds to usage. An unanswered text has none. Equal texts are
 // sent once, and every answer is on disk as soon as it comes, so that the same call later goes on where this one stopped.
 func (c *Client) Each(ctx context.Context, task Task, texts []string, usage *Usage) (map[string][]string, error) {
-	cache, err := openCache(c.settings.Cache, digest(c.url.String(), c.settings.Model, task.prompt()))
+	cache, err := openCache(c.settings.Cache, digest(c.server.URL.String(), c.settings.Model, task.prompt()))
 	if err != nil {
 		return nil, err
 	}

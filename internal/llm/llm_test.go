@@ -57,7 +57,7 @@ func start(t *testing.T, handle handler) (*Client, *llmtest.Server) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client.firstWait = time.Millisecond
+	client.server.FirstWait = time.Millisecond
 	return client, server
 }
 
@@ -120,14 +120,14 @@ func TestFaultsThatStay(t *testing.T) {
 
 func TestHangingAndAbsentServers(t *testing.T) {
 	client, server := start(t, hanging)
-	client.http.Timeout = 20 * time.Millisecond
+	client.server.Timeout = 20 * time.Millisecond
 	tries := 1
-	client.settings.Retrying = func(error, time.Duration) { tries++ }
+	client.server.Retrying = func(error, time.Duration) { tries++ }
 	if _, err := client.Each(t.Context(), shout, letters, &Usage{}); err == nil || !strings.Contains(err.Error(), "did not answer within") || tries != 5 {
 		t.Errorf("got %v after %d tries", err, tries)
 	}
 	server.Close()
-	client.http.Timeout = time.Minute
+	client.server.Timeout = time.Minute
 	if _, err := client.Each(t.Context(), shout, letters, &Usage{}); err == nil || !strings.Contains(err.Error(), "no reply from "+server.URL) || tries != 5 {
 		t.Errorf("got %v after %d tries", err, tries)
 	}
@@ -138,7 +138,7 @@ func TestRetryAfterIsObeyedUntilInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var waited time.Duration
-	client.settings.Retrying = func(_ error, wait time.Duration) { waited = wait; cancel() }
+	client.server.Retrying = func(_ error, wait time.Duration) { waited = wait; cancel() }
 	if _, err := client.Each(ctx, shout, letters, &Usage{}); !errors.Is(err, context.Canceled) || waited != 40*time.Second {
 		t.Errorf("got %v after %v", err, waited)
 	}

@@ -16,7 +16,6 @@ type block struct {
 	packed []float32
 }
 
-// fitClassifier trains blocks of classes independently, so the result is the same on any number of threads.
 func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSettings) (*classifier, error) {
 	v, err := newVectors(ctx, lesson)
 	if err != nil {
@@ -27,12 +26,26 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 		c.Parts = newNameParts(lesson.Classes, lesson.OffTopic)
 	}
 	c.columns = len(lesson.Classes) + c.Parts.Count
+	blocks := make([]block, blocksOf(c.columns))
+	if c.Handicap, err = v.solve(ctx, lesson, settings.Cost, &c.Parts, func(b int, s *svm) { blocks[b] = s.foldedBlock() }); err != nil {
+		return nil, err
+	}
+	c.rows = joinBlocks(v, blocks, c.columns)
+	return c, nil
+}
+
+func blocksOf(columns int) int { return (columns + vec.Lanes - 1) / vec.Lanes }
+
+// solve hands each block's solution to keep, and fills in the held-out evidence.
+// Blocks train independently, so the result is the same on any number of threads.
+func (v *vectors) solve(ctx context.Context, lesson *nlu.Lesson, cost float64, parts *nameParts, keep func(block int, s *svm)) (handicap, error) {
+	columns := len(lesson.Classes) + parts.Count
 	for i := range v.texts {
 		if h := v.texts[i].heldOut; h != nil {
-			h.scores = make([]float32, c.columns)
+			h.scores = make([]float32, columns)
 		}
 	}
-	blocks := make([]block, (c.columns+vec.Lanes-1)/vec.Lanes)
+	blocks := blocksOf(columns)
 	sizes := make([]float32, len(lesson.Classes))
 	for i := range v.texts {
 		if t := &v.texts[i]; t.learned {
@@ -41,17 +54,17 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	}
 	mostDual := dualBounds(sizes)
 	var next, rounds atomic.Int64
-	roundDone := func() { lesson.Progress("learning intents", int(rounds.Add(1)), len(blocks)*(lesson.Folds+1)) }
+	roundDone := func() { lesson.Progress("learning intents", int(rounds.Add(1)), blocks*(lesson.Folds+1)) }
 	var workers sync.WaitGroup
-	for range min(lesson.Threads, len(blocks)) {
+	for range min(lesson.Threads, blocks) {
 		workers.Go(func() {
 			s := svm{
-				vectors: v, mostDual: mostDual, ridge: float32(1 / (2 * settings.Cost)),
+				vectors: v, mostDual: mostDual, ridge: float32(1 / (2 * cost)),
 				weights: make([]vec.Row, len(v.features)), duals: make([]vec.Row, len(v.texts)), resting: make([]uint8, len(v.texts)),
 			}
-			for b := int(next.Add(1)) - 1; b < len(blocks); b = int(next.Add(1)) - 1 {
-				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, c.columns-b*vec.Lanes)
-				s.own = c.Parts.lanesOf(len(sizes), s.first)
+			for b := int(next.Add(1)) - 1; b < blocks; b = int(next.Add(1)) - 1 {
+				s.first, s.lanes = b*vec.Lanes, min(vec.Lanes, columns-b*vec.Lanes)
+				s.own = parts.lanesOf(len(sizes), s.first)
 				s.random = rand.New(rand.NewPCG(lesson.Seed, uint64(b)))
 				clear(s.weights)
 				clear(s.duals)
@@ -59,22 +72,22 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 				if s.fit(ctx, lesson.Folds, roundDone) != nil {
 					return
 				}
-				blocks[b] = s.foldedBlock()
+				keep(b, &s)
 			}
 		})
 	}
 	workers.Wait()
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return handicap{}, err
 	}
-	c.rows, c.Handicap = joinBlocks(v, blocks, c.columns), newHandicap(sizes)
+	largest := newHandicap(sizes)
 	for i := range v.texts {
 		if h := v.texts[i].heldOut; h != nil {
-			c.Parts.combine(h.evidence, h.scores, 1)
-			c.Handicap.apply(h.evidence)
+			parts.combine(h.evidence, h.scores, 1)
+			largest.apply(h.evidence)
 		}
 	}
-	return c, nil
+	return largest, nil
 }
 
 // dualBounds lets a text pull harder where it has more classes to stand against, or fewer of its own beside it.

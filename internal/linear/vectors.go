@@ -40,6 +40,14 @@ type textVector struct {
 	squaredNorm float32
 }
 
+func newTextVector(item *nlu.Item, entries []vec.Entry) textVector {
+	vector := textVector{class: int32(item.Class), fold: int32(item.Fold), learned: item.Fold != nlu.Always, entries: entries}
+	if item.HeldOut != nil {
+		vector.heldOut = &heldOut{evidence: item.HeldOut}
+	}
+	return vector
+}
+
 // heldOut is a text's score in every column, and the item's room for the evidence that they make.
 type heldOut struct{ scores, evidence []float32 }
 
@@ -99,7 +107,6 @@ type collector struct {
 	numbers index
 	masked  index // the texts with masks so far
 	firsts  []int // by number in masked: the place in texts
-	speller speller
 	arena   []vec.Entry
 }
 
@@ -109,10 +116,8 @@ func (c *collector) add(in *nlu.Input, item *nlu.Item) {
 	if repeat && item.HeldOut == nil {
 		return
 	}
-	vector := textVector{class: int32(item.Class), fold: int32(item.Fold), learned: !repeat && item.Fold != nlu.Always, entries: take(&c.arena, len(c.terms.list))}
-	if item.HeldOut != nil {
-		vector.heldOut = &heldOut{evidence: item.HeldOut}
-	}
+	vector := newTextVector(item, take(&c.arena, len(c.terms.list)))
+	vector.learned = vector.learned && !repeat
 	for j := range c.terms.list {
 		t := &c.terms.list[j]
 		id, fresh := c.number(t.key, t.kind)
@@ -161,7 +166,7 @@ func (c *collector) number(key uint64, kind termKind) (id uint32, fresh bool) {
 
 func (c *collector) addGrams(id uint32, in *nlu.Input, t *term) {
 	c.features[id].gramStart = uint32(len(c.grams))
-	keys, kind := c.speller.partsOf(in, t)
+	keys, kind := c.terms.partsOf(in, t)
 	for _, key := range keys {
 		gram, _ := c.number(key, kind)
 		c.grams = append(c.grams, vec.Entry{Index: gram})

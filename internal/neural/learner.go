@@ -30,6 +30,8 @@ type summary struct {
 	Scale  scale   `json:"scale"`
 	// Extras counts the reader's.
 	Extras int `json:"extras,omitempty"`
+	// Labels are those of a pretrained tagger.
+	Labels []label `json:"labels,omitempty"`
 }
 
 func newLearner(s summary, n *network.Network, device network.Device) (*Learner, error) {
@@ -56,8 +58,8 @@ func (l *Learner) Prepare(inputs []*nlu.Input) {
 		in.Memo = m
 	}
 	outputs, err := l.runner.Run(sequences)
-	if slices.ContainsFunc(outputs, isBroken) {
-		err = errors.New("the neural network gave no number; train the model again")
+	if err == nil {
+		err = checkNumbers(outputs)
 	}
 	for _, in := range inputs {
 		if m := in.Memo.(*memo); err != nil {
@@ -66,6 +68,13 @@ func (l *Learner) Prepare(inputs []*nlu.Input) {
 			m.outputs, outputs = outputs[:len(m.windows)], outputs[len(m.windows):]
 		}
 	}
+}
+
+func checkNumbers(outputs []network.Output) error {
+	if slices.ContainsFunc(outputs, isBroken) {
+		return errors.New("the neural network gave no number; train the model again")
+	}
+	return nil
 }
 
 func (l *Learner) memoOf(in *nlu.Input) *memo {
@@ -199,6 +208,9 @@ func (l *Learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	if l.runner.Types == 0 || len(in.Tokens) == 0 {
 		return spans
 	}
+	if l.Labels != nil {
+		return l.appendLabelled(spans, in)
+	}
 	var lattice crf.Lattice
 	lattice.Run(l.moves, l.AppendEmissions(nil, in, class), beam, nil)
 	return crf.AppendSpans(spans, lattice.Best())
@@ -236,7 +248,7 @@ func (*Settings) Load(r *bundle.Reader, classes, types int) nlu.Learner {
 	s := summary{Reader: &reader{}}
 	r.JSON(summaryName, &s)
 	n := network.Load(r, networkName)
-	if !r.Require(s.Reader != nil && n.Classes == classes && n.Types == types, networkName) {
+	if !r.Require(s.Reader != nil && n.Classes == classes && s.hasTypes(n, types), networkName) {
 		return nil
 	}
 	if s.Reader.marks = n.Marks; n.Encoder != nil {

@@ -39,8 +39,7 @@ const isName = math.MinInt
 
 // readSamples makes a sample of each window, and sorts them into the stages.
 func (t *training) readSamples(ctx context.Context) error {
-	var first, all []int
-	sizes := make([]float64, len(t.lesson.Classes))
+	var items []*nlu.Item
 	t.eachText(func(in *nlu.Input, item *nlu.Item) {
 		if ctx.Err() != nil || item.Class < 0 && t.lesson.Types == 0 {
 			return
@@ -52,24 +51,33 @@ func (t *training) readSamples(ctx context.Context) error {
 			if sample.Words = w.Words[:min(len(w.Words), 4*t.Window)]; t.lesson.Types > 0 && item.Fold != isName {
 				sample.Tags = crf.Excerpt(tags, w.firstWord, w.firstWord+len(sample.Words))
 			}
-			t.samples = append(t.samples, sample)
-			if item.IsHeldOut() {
-				t.heldOut = append(t.heldOut, sample.Place)
-			} else {
-				first = append(first, sample.Place)
-			}
-			if item.Fold != nlu.Always {
-				if all = append(all, sample.Place); item.Class >= 0 {
-					sizes[item.Class]++
-				}
-			}
+			t.samples, items = append(t.samples, sample), append(items, item)
 		}
 	})
+	t.sortSamples(items)
+	return ctx.Err()
+}
+
+// sortSamples makes the stages, given the item of each sample.
+func (t *training) sortSamples(items []*nlu.Item) {
+	var first, all []int
+	sizes := make([]float64, len(t.lesson.Classes))
+	for place, item := range items {
+		if item.IsHeldOut() {
+			t.heldOut = append(t.heldOut, place)
+		} else {
+			first = append(first, place)
+		}
+		if item.Fold != nlu.Always {
+			if all = append(all, place); item.Class >= 0 {
+				sizes[item.Class]++
+			}
+		}
+	}
 	if t.stages = []stage{{samples: first, share: 1, rate: 1}}; len(all) > len(first) {
 		t.stages = append(t.stages, stage{samples: all, share: 0.4, rate: 0.5})
 	}
 	for _, size := range sizes {
 		t.classShares = append(t.classShares, size/float64(len(all)))
 	}
-	return ctx.Err()
 }

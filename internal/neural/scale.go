@@ -33,6 +33,10 @@ func (t *training) measureScale(ctx context.Context, n *network.Network, places 
 	sequences, random := t.sequences(places), rand.New(rand.NewPCG(t.lesson.Seed, 3))
 	frame := t.summary.Reader.frame()
 	for i := range probes {
+		if n.Given > 0 {
+			sequences = append(sequences, jumbledVector(sequences[:len(places)], random))
+			continue
+		}
 		pieces := slices.Clone(sequences[i%len(places)].Pieces)
 		for at := len(frame.Before); at < len(pieces)-len(frame.After); at++ {
 			if pieces[at].ID = 0; n.Encoder != nil || random.IntN(2) == 0 {

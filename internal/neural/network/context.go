@@ -14,8 +14,8 @@ var contexts = map[string]func(b *builder, states *node) *node{
 	"bilstm": func(b *builder, states *node) *node {
 		return graph.Concatenate([]*node{b.lstm(0, states), b.lstm(1, states)}, -1)
 	},
-	"cnn": (*builder).convolution,
-	GCN:   (*builder).overGraph,
+	CNN: (*builder).convolution,
+	GCN: (*builder).overGraph,
 }
 
 func (s *Spec) isRecurrent() bool { return s.Parts.Context == "lstm" || s.Parts.Context == "bilstm" }

@@ -69,6 +69,8 @@ type Spec struct {
 	Vocabulary int                `json:"vocabulary"`
 	// Vectors is nil where word embeddings start from nothing.
 	Vectors *Vectors `json:"vectors,omitempty"`
+	// Given is the width of the vector that each sequence brings in place of pieces, or 0.
+	Given int `json:"given,omitempty"`
 	// Spelled means that sequences have Spellings. Lists counts the lists of terms, and Linked the words that have edges.
 	Spelled  bool      `json:"spelled,omitempty"`
 	Lists    int       `json:"lists,omitempty"`
@@ -82,10 +84,12 @@ type Spec struct {
 	Classes int   `json:"classes"`
 	Types   int   `json:"types"`
 	Marks   int   `json:"marks"`
+	// ForeignTags means that the emissions are of a checkpoint's own labels, which Types then counts.
+	ForeignTags bool `json:"foreign_tags,omitempty"`
 }
 
 // Scheme is that of the network's emissions.
-func (s *Spec) Scheme() crf.Scheme { return crf.Scheme{Labels: s.Types, Spans: true} }
+func (s *Spec) Scheme() crf.Scheme { return crf.Scheme{Labels: s.Types, Spans: !s.ForeignTags} }
 
 // Network is a spec with its weights, which are never changed in place.
 type Network struct {
@@ -118,6 +122,8 @@ type Sequence struct {
 	// Spellings and Cues have one for each piece, or are nil.
 	Spellings []Spelling
 	Cues      []Cue
+	// Vector is all that a network of given vectors reads.
+	Vector []float32 `json:",omitempty"`
 }
 
 // Piece is an entry of the vocabulary, and its token type or, for a word, the number of its list.
@@ -154,6 +160,9 @@ func (b *builder) embed() *node {
 }
 
 func (b *builder) forward() (h heads) {
+	if b.Given > 0 {
+		return b.classHeads(b.givenVector())
+	}
 	embed := b.embed
 	if b.isRecurrent() && b.variables == nil {
 		embed = b.ledStates

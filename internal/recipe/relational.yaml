@@ -23,6 +23,8 @@ neural:
   tuned_layers: 0
   # The rest is for the heads logistic, mlp and cnn.
   parts:
+    # The CNN's filters, and the dense layers that the MLP and the CNN end in.
+    width: 8
     layers: 1
     hidden: 128
   training:

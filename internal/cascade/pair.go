@@ -5,36 +5,51 @@ import (
 	"errors"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
-// Pair is the Method in which a network finds the intent, and the linear learner the entities.
-type Pair Method
+// Pair is the Method in which one learner finds the intent, and the linear one the entities.
+type Pair struct {
+	Intents  nlu.Method
+	Entities *linear.Settings
+}
 
 type pair struct {
-	nlu.Heavy
+	nlu.Learner
 	tagger nlu.Learner
+}
+
+type heavyPair struct {
+	pair
+	nlu.Network
+}
+
+func newPair(classifier, tagger nlu.Learner) nlu.Learner {
+	if heavy, ok := classifier.(nlu.Heavy); ok {
+		return heavyPair{pair{classifier, tagger}, heavy}
+	}
+	return pair{classifier, tagger}
 }
 
 // Fit implements nlu.Method.
 func (m Pair) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, error) {
 	if len(lesson.Classes) == 0 {
-		return nil, errors.New("this recipe's network learns only intents, and the data has none; use the recipe \"fast\" or \"accurate\"")
+		return nil, errors.New("this recipe's network or preprocessing is for intents, and the data has none; use the recipe \"fast\" or \"accurate\" as it is")
 	}
 	intents, entities := *lesson, *lesson
 	intents.Types, entities.Classes = 0, nil
-	classifier, err := m.Neural.Fit(ctx, &intents)
+	classifier, err := m.Intents.Fit(ctx, &intents)
 	if err != nil {
 		return nil, err
 	}
-	tagger, err := m.Linear.Fit(ctx, &entities)
-	return pair{classifier.(nlu.Heavy), tagger}, err
+	tagger, err := m.Entities.Fit(ctx, &entities)
+	return newPair(classifier, tagger), err
 }
 
 // Load implements nlu.Method.
 func (m Pair) Load(r *bundle.Reader, classes, types int) nlu.Learner {
-	classifier, _ := m.Neural.Load(r, classes, 0).(nlu.Heavy)
-	return pair{classifier, m.Linear.Load(r, 0, types)}
+	return newPair(m.Intents.Load(r, classes, 0), m.Entities.Load(r, 0, types))
 }
 
 func (p pair) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
@@ -42,6 +57,9 @@ func (p pair) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 }
 
 func (p pair) Save(w *bundle.Writer) {
-	p.Heavy.Save(w)
+	p.Learner.Save(w)
 	p.tagger.Save(w)
 }
+
+// Unwrap returns the learner of intents.
+func (p pair) Unwrap() nlu.Learner { return p.Learner }

@@ -22,7 +22,6 @@ type classifier struct {
 
 type classifierScratch struct {
 	terms         terms
-	speller       speller
 	found         []row
 	dense, sparse []vec.Entry // rows to add, with their weights
 	sums          []float32
@@ -52,7 +51,7 @@ func (c *classifier) sum(s *classifierScratch, in *nlu.Input, terms []term) (sum
 		weight := t.weight()
 		squares += c.use(s, found, t.kind, weight)
 		if found == 0 && t.kind.isSpelled() {
-			keys, kind := s.speller.partsOf(in, t)
+			keys, kind := s.terms.partsOf(in, t)
 			for _, key := range keys {
 				squares += c.use(s, c.rows.find(key), kind, weight)
 			}

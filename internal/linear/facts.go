@@ -3,7 +3,6 @@ package linear
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -11,13 +10,14 @@ import (
 
 // addFacts gives each fact the tokens of its mention, which an explanation then credits.
 func (t *terms) addFacts(in *nlu.Input) {
+	t.facts = t.facts[:0]
 	for i := range in.Links {
 		link := &in.Links[i]
 		from, to := in.Cover(link.Start, link.End)
-		for place := range min(len(link.Facts), math.MaxUint16) {
+		for j := 0; j < len(link.Facts) && len(t.facts) <= math.MaxUint16; j++ {
 			known := len(t.list)
-			if t.add(factKey(&link.Facts[place]), factTerm, from, to-1); len(t.list) > known {
-				t.list[known].fact = uint16(place)
+			if t.add(factKey(&link.Facts[j]), factTerm, from, to-1); len(t.list) > known {
+				t.list[known].fact, t.facts = uint16(len(t.facts)), append(t.facts, &link.Facts[j])
 			}
 		}
 	}
@@ -30,12 +30,6 @@ func factKey(fact *nlu.Fact) uint64 {
 		key = text.Chain(key, uint64(name[i]))
 	}
 	return key
-}
-
-func factOf(in *nlu.Input, t *term) *nlu.Fact {
-	// The first link that ends in or after the term's first token.
-	i, _ := slices.BinarySearchFunc(in.Links, int(in.Tokens[t.first].Start)+1, func(link nlu.Linked, start int) int { return link.End - start })
-	return &in.Links[i].Facts[t.fact]
 }
 
 func appendFactWords(keys []uint64, tokens []text.Token) []uint64 {

@@ -47,7 +47,7 @@ type term struct {
 	key         uint64
 	count       uint32
 	first, last int32  // the tokens of its first occurrence
-	fact        uint16 // its place among the facts of its link
+	fact        uint16 // its place in terms.facts
 	kind        termKind
 }
 
@@ -67,6 +67,10 @@ var repeatWeights = [...]float32{0, 1, repeatWeight(2), repeatWeight(3), repeatW
 type terms struct {
 	list  []term
 	slots []uint32 // a table of places in list, plus one
+	facts []*nlu.Fact
+	// parts and factWords are the memory of partsOf.
+	parts     []uint64
+	factWords text.Doc
 }
 
 const edgeOfText = 1
@@ -170,24 +174,18 @@ func (t *terms) add(key uint64, kind termKind, first, last int) {
 	fresh.key, fresh.count, fresh.kind, fresh.first, fresh.last = key, 1, kind, int32(first), int32(last)
 }
 
-// speller lists what a term stands for beside itself.
-type speller struct {
-	keys []uint64
-	fact text.Doc
-}
-
-// isSpelled tells the kinds that have such parts.
+// isSpelled tells the kinds that stand for their parts too.
 func (k termKind) isSpelled() bool { return k == wordTerm || k == factTerm }
 
 // partsOf returns a word's n-grams or a fact's words, which are valid until the next call.
-func (s *speller) partsOf(in *nlu.Input, t *term) ([]uint64, termKind) {
-	if t.kind == factTerm {
-		s.fact.Reset(factOf(in, t).Words())
-		s.keys = appendFactWords(s.keys[:0], s.fact.Tokens)
-		return s.keys, factWordTerm
+func (t *terms) partsOf(in *nlu.Input, whole *term) ([]uint64, termKind) {
+	if whole.kind == factTerm {
+		t.factWords.Reset(t.facts[whole.fact].Words())
+		t.parts = appendFactWords(t.parts[:0], t.factWords.Tokens)
+		return t.parts, factWordTerm
 	}
-	s.keys = appendGrams(s.keys[:0], in.Folded(int(t.first)))
-	return s.keys, gramTerm
+	t.parts = appendGrams(t.parts[:0], in.Folded(int(whole.first)))
+	return t.parts, gramTerm
 }
 
 // maxGramLetters bounds the work on a word that is really an address or a hash.

@@ -118,7 +118,7 @@ func (s *Settings) Validate() error {
 	if s.Vectors == "" {
 		return errors.New("neural.vectors must be none, word2vec, cbow, glove or a file")
 	}
-	if s.hasVectors() && s.encoderFor("") != noEncoder {
+	if s.hasVectors() && s.HasEncoder() {
 		return errors.New("a network reads an encoder or word vectors, not both; set neural.vectors=none, or leave the encoder out")
 	}
 	if s.Keywords.Source == "" {
@@ -127,7 +127,7 @@ func (s *Settings) Validate() error {
 	if err := (&network.Keywords{Use: s.Keywords.Use}).Validate(); err != nil {
 		return fmt.Errorf("neural.keywords.%w", err)
 	}
-	if s.encoderFor("") != noEncoder && (s.Words != WordSettings{} || s.Keywords.kind() != "" || s.Parts.Context == network.GCN) {
+	if s.HasEncoder() && (s.Words != WordSettings{} || s.Keywords.kind() != "" || s.Parts.Context == network.GCN) {
 		return errors.New("neural.words, keywords and the context gcn work on whole words, and an encoder reads pieces; set neural.encoder=none")
 	}
 	if t.StartSearch > 0 && s.Parts.Layers == 0 {

@@ -53,6 +53,11 @@ type Learner interface {
 // Heavy is a Learner with a neural network.
 type Heavy interface {
 	Learner
+	Network
+}
+
+// Network is what a Heavy learner adds.
+type Network interface {
 	// Prepare runs the network on many texts at once, which is faster. It changes no result.
 	Prepare(inputs []*Input)
 	Describe() NetworkInfo

@@ -20,6 +20,7 @@ type course struct {
 	examples     []*nlu.Example // those to learn from, then the user's validation data, then noisy copies and drills
 	items        []nlu.Item
 	annotations  [][]*nlu.Entity // by item: the entity behind each of its spans
+	links        [][]nlu.Linked  // by item, if there are facts
 	keys         []uint64        // of the examples to learn from
 	classes      []class
 	types        []string
@@ -225,7 +226,9 @@ func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesso
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Epoch: opts.Epoch,
 		Warn: opts.Warn, CUDA: opts.CUDA, StateFile: opts.StateFile,
 		Read: func(i int, in *nlu.Input) {
-			in.Reset(c.examples[i].Text)
+			if in.Reset(c.examples[i].Text); c.links != nil {
+				in.Links = c.links[i]
+			}
 			if c.readError.Load() != nil {
 				in.Matches, in.Masks = nil, nil
 			} else if err := rules.Match(in, &entity.Reading{}); err != nil {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/cascade"
 	"github.com/niyet-nlu/niyet/internal/entity"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -24,6 +23,7 @@ type Model struct {
 	seen     []uint64                    // the sorted keys of the training texts
 	splitter *splitter                   // nil unless Splits
 	kept     *keptExamples               // nil unless the recipe keeps them
+	facts    *facts                      // nil unless Knows
 	keywords func(*nlu.Input) []nlu.Span // nil unless the learner names them
 }
 
@@ -44,6 +44,7 @@ type manifest struct {
 	Learned   int               `json:"learned_types"` // the tagger's types come first
 	Templated bool              `json:"templated,omitempty"`
 	Splits    bool              `json:"splits,omitempty"`
+	Knows     bool              `json:"knows,omitempty"`
 	Topics    Topics            `json:"topics,omitempty"`
 	Valued    map[string]valued `json:"valued,omitempty"`
 	// NormPooled is absent from format 1, and stays so if such a model is saved again.
@@ -90,6 +91,9 @@ func (m *Model) Info() Info {
 	if m.Recipe.Sentences {
 		info.Intents, info.Topics = []string{}, maps.Clone(m.Topics)
 	}
+	if m.Knows {
+		info.KnownEntities = m.facts.store.Len()
+	}
 	kinds := m.Recipe.ValueKinds
 	for _, v := range m.Valued {
 		kinds |= v.Kinds
@@ -104,9 +108,16 @@ func (m *Model) Info() Info {
 
 // OpenCascade sends every text to the network, if the model has a cascade. It must be called before the model is shared.
 func (m *Model) OpenCascade() {
-	if learner, ok := m.learner.(*cascade.Learner); ok {
+	if learner, ok := innermost(m.learner).(*cascade.Learner); ok {
 		learner.Open()
 	}
+}
+
+func innermost(learner nlu.Learner) nlu.Learner {
+	if wrapper, ok := learner.(interface{ Unwrap() nlu.Learner }); ok {
+		return innermost(wrapper.Unwrap())
+	}
+	return learner
 }
 
 // TrainedOn reports whether the training data held this text, case and spacing aside.
@@ -117,52 +128,3 @@ func (m *Model) TrainedOn(s string) bool {
 
 // Rules returns the model's lookups, regexes and linker.
 func (m *Model) Rules() *entity.Rules { return m.rules }
-
-// Save writes the model file, with the members that more adds.
-func (m *Model) Save(path string, more func(*bundle.Writer)) error {
-	return bundle.Write(path, m.manifest, func(w *bundle.Writer) {
-		m.learner.Save(w)
-		m.rules.Save(w)
-		m.entities.save(w)
-		bundle.PutArray(w, "seen", m.seen)
-		if m.Splits {
-			m.splitter.save(w, m)
-		}
-		if m.kept != nil {
-			w.JSON("examples.json", m.kept.examples)
-		}
-		more(w)
-	})
-}
-
-// Load reads a model file, and lets more read the members that Save's added.
-func Load(path string, more func(*bundle.Reader)) (*Model, error) {
-	m := &Model{}
-	err := bundle.Read(path, &m.manifest, func(r *bundle.Reader) {
-		if !r.Require(m.Recipe != nil && m.Learned >= 0 && m.Learned <= len(m.Types), "the manifest") {
-			return
-		}
-		if m.intents = newIntentTable(m.Classes); !m.NormPooled {
-			m.intents.pool = softMaximum
-		}
-		r.Require(len(m.Calibration.Thresholds) == len(m.intents.names), "the manifest")
-		if learner := m.Recipe.Method().Load(r, len(m.Classes), m.Learned); !r.Failed() {
-			m.setLearner(learner)
-		}
-		m.rules = entity.LoadRules(r)
-		m.entities = loadEntityModel(r, m.rules, m.Types)
-		m.seen = bundle.Array[uint64](r, "seen")
-		if m.Splits {
-			m.splitter = loadSplitter(r, m)
-		}
-		if m.Recipe.KeepExamples {
-			m.kept = &keptExamples{}
-			r.JSON("examples.json", &m.kept.examples)
-		}
-		more(r)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return m, nil
-}

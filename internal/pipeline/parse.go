@@ -99,7 +99,7 @@ func (m *Model) ParseAll(texts []string, request Request) ([]nlu.Prediction, err
 	return predictions, nil
 }
 
-func (m *Model) read(s *scratch, utterance string) error {
+func (m *Model) read(s *scratch, utterance string) (err error) {
 	if err := checkText(utterance); err != nil {
 		return err
 	}
@@ -107,6 +107,11 @@ func (m *Model) read(s *scratch, utterance string) error {
 	s.bounds = s.bounds[:0]
 	if err := m.rules.Match(&s.in, &s.reading); err != nil {
 		return err
+	}
+	if m.Knows {
+		if s.in.Links, err = m.facts.link(&s.in.Doc); err != nil {
+			return err
+		}
 	}
 	return m.readParts(s)
 }
@@ -116,6 +121,7 @@ func (m *Model) predict(s *scratch, request Request) (nlu.Prediction, error) {
 	if err == nil && (m.Recipe.ValueKinds != 0 || m.Valued != nil) {
 		m.addValues(s, &p, request)
 	}
+	p.Linked = s.in.Links
 	return p, err
 }
 

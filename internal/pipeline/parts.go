@@ -20,6 +20,7 @@ func (m *Model) readParts(s *scratch) error {
 		}
 		part := s.parts[i]
 		part.in.Reset(s.in.Slice(bounds.From, bounds.To))
+		part.in.Links = linksWithin(s.in.Links, int(s.in.Tokens[bounds.From].Start), int(s.in.Tokens[bounds.To-1].End))
 		if err := m.rules.Match(&part.in, &part.reading); err != nil {
 			return err
 		}

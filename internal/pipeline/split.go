@@ -207,11 +207,14 @@ func (t *traits) addCut(g gap, left, right, both *stretch) {
 
 const seamsName, splitWeightsName, scoutName = "split/seams", "split/weights", "split/scout"
 
+// needsScout reports whether the model's own learner is too slow to try every part of a text.
+func (m *Model) needsScout() bool { return m.Recipe.HasNetwork() || !m.Recipe.Preprocess.IsZero() }
+
 // save leaves out a scout that is the model's learner.
 func (s *splitter) save(w *bundle.Writer, m *Model) {
 	bundle.PutArray(w, seamsName, []float32(s.seams))
 	bundle.PutArray(w, splitWeightsName, s.weights[:])
-	if m.Recipe.HasNetwork() {
+	if m.needsScout() {
 		s.scout.(*linear.Learner).SaveClassifier(w, scoutName)
 	}
 }
@@ -221,7 +224,7 @@ func loadSplitter(r *bundle.Reader, m *Model) *splitter {
 	weights := bundle.Array[float32](r, splitWeightsName)
 	copy(s.weights[:], weights)
 	r.Require(len(weights) == traitCount && len(s.seams) > 0 && s.classes > 0, seamsName)
-	if m.Recipe.HasNetwork() {
+	if m.needsScout() {
 		s.scout = linear.LoadClassifier(r, scoutName, s.classes)
 	}
 	return s

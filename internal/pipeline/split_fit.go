@@ -52,7 +52,7 @@ func (m *Model) fitSplitter(ctx context.Context, c *course, lesson *nlu.Lesson) 
 		}
 	}
 	s.weights, s.seams, s.scout = fitTraitWeights(trials, random), fitSeams(all), m.learner
-	if m.Recipe.HasNetwork() {
+	if m.needsScout() {
 		s.scout, err = m.fitScout(ctx, lesson, learned)
 	}
 	lesson.Progress(stage, lesson.Folds+1, lesson.Folds+1)

@@ -107,6 +107,10 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	m.intents = newIntentTable(m.Classes)
 	m.fitValued(course, opts.Catalogs)
 
+	if m.facts, err = openFacts(ctx, r.Facts, opts); err != nil {
+		return nil, err
+	}
+
 	folds := course.holdOut(opts.Seed, r.HasNetwork())
 	if r.Augment == recipe.On || r.Augment == recipe.Auto && m.Templated {
 		augmenter, err := augment.New(r.Noise, m.Language, data)
@@ -119,6 +123,11 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		course.augment(augmenter, opts.Catalogs, opts.Seed)
 	}
 	course.drill(opts.Drills)
+	if m.Knows = m.facts != nil; m.Knows {
+		if err := course.link(ctx, m.facts, opts); err != nil {
+			return nil, err
+		}
+	}
 	lesson := course.lesson(m.rules, folds, opts)
 	lesson.Language = m.Language
 	if lesson.Templated = m.Templated; m.Templated {

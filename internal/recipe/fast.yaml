@@ -1,6 +1,6 @@
 description: Sparse features, a linear classifier and a CRF. Trains in a second, with nothing to download.
 
-# linear, neural, or both of them. "niyet recipe accurate" prints the neural settings.
+# linear, neural, both of them, or relational. "niyet recipe accurate" prints the neural settings.
 learner: linear
 
 # Whether an unknown text gets nlu_fallback: on, off, or auto, which is on for
@@ -39,6 +39,24 @@ noise:
   # Lexicon files that replace the built-in ones.
   synonyms: ""
   homophones: ""
+
+# How a text is rewritten before its intent is found. Entities are found in the text as it was.
+preprocess:
+  # Drop markup, URLs, e-mail addresses, numbers and punctuation.
+  clean: false
+  # Lower the case, by the language's rules. Only an encoder sees case.
+  fold: false
+  # none, auto for the language's list, or a file of words.
+  stop_words: none
+  # Cut English and Turkish words to their Snowball stems.
+  stem: false
+
+facts:
+  # none, or a file that "niyet facts" wrote. The model carries it.
+  store: none
+  # What finds the mentions: names, for the store's own, or a model with
+  # entities, or a token-classification checkpoint's hub name or folder.
+  mentions: names
 
 linear:
   intent:

@@ -17,6 +17,8 @@ import (
 	"github.com/niyet-nlu/niyet/internal/neural"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/preprocess"
+	"github.com/niyet-nlu/niyet/internal/relational"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -31,101 +33,58 @@ var builtIn embed.FS
 
 // Recipe is every choice that training makes from settings.
 type Recipe struct {
-	Name         string            `yaml:"-" json:"name"`
-	Description  string            `yaml:"description" json:"description"`
-	Learner      string            `yaml:"learner" json:"learner,omitempty"`
-	Fallback     Switch            `yaml:"fallback" json:"fallback"`
-	Intents      Intents           `yaml:"intents" json:"intents,omitzero"`
-	ValueKinds   nlu.Kind          `yaml:"values" json:"values,omitzero"`
-	Dates        Dates             `yaml:"dates" json:"dates,omitzero"`
-	Sentences    bool              `yaml:"sentences" json:"sentences,omitempty"`
-	LearnTopics  bool              `yaml:"learn_topics" json:"learn_topics,omitempty"`
-	Topics       map[string]string `yaml:"topics,omitempty" json:"topics,omitempty"`
-	KeepExamples bool              `yaml:"keep_examples" json:"keep_examples"`
-	Augment      Switch            `yaml:"augment" json:"augment"`
-	Noise        augment.Settings  `yaml:"noise" json:"noise"`
-	Linear       linear.Settings   `yaml:"linear" json:"linear"`
-	Neural       neural.Settings   `yaml:"neural,omitempty" json:"neural,omitzero"`
-}
-
-// Switch is a setting that training decides unless the user does.
-type Switch string
-
-const (
-	Auto Switch = "auto"
-	On   Switch = "on"
-	Off  Switch = "off"
-)
-
-// UnmarshalText also takes true and false.
-func (s *Switch) UnmarshalText(text []byte) error {
-	value, ok := map[string]Switch{"auto": Auto, "on": On, "true": On, "off": Off, "false": Off}[strings.ToLower(string(text))]
-	if !ok {
-		return errors.New("expected auto, on or off")
-	}
-	*s = value
-	return nil
-}
-
-// Intents is how many intents a text may have.
-type Intents string
-
-const (
-	Single   Intents = "single"
-	Multiple Intents = "multiple"
-)
-
-// IsZero leaves the default out of a model's manifest.
-func (i Intents) IsZero() bool { return i != Multiple }
-
-// UnmarshalText refuses any other word.
-func (i *Intents) UnmarshalText(text []byte) error {
-	if *i = Intents(strings.ToLower(string(text))); *i != Single && *i != Multiple {
-		return errors.New("expected single or multiple")
-	}
-	return nil
-}
-
-// Dates is the way that "Friday" or "March 3" is taken.
-type Dates string
-
-const (
-	Past   Dates = "past"
-	Future Dates = "future"
-)
-
-// IsZero leaves the default out of a model's manifest.
-func (d Dates) IsZero() bool { return d != Past && d != Future }
-
-// UnmarshalText also takes auto.
-func (d *Dates) UnmarshalText(text []byte) error {
-	if *d = Dates(strings.ToLower(string(text))); d.IsZero() && *d != "auto" {
-		return errors.New("expected auto, past or future")
-	}
-	return nil
+	Name         string              `yaml:"-" json:"name"`
+	Description  string              `yaml:"description" json:"description"`
+	Learner      string              `yaml:"learner" json:"learner,omitempty"`
+	Fallback     Switch              `yaml:"fallback" json:"fallback"`
+	Intents      Intents             `yaml:"intents" json:"intents,omitzero"`
+	ValueKinds   nlu.Kind            `yaml:"values" json:"values,omitzero"`
+	Dates        Dates               `yaml:"dates" json:"dates,omitzero"`
+	Sentences    bool                `yaml:"sentences" json:"sentences,omitempty"`
+	LearnTopics  bool                `yaml:"learn_topics" json:"learn_topics,omitempty"`
+	Topics       map[string]string   `yaml:"topics,omitempty" json:"topics,omitempty"`
+	KeepExamples bool                `yaml:"keep_examples" json:"keep_examples"`
+	Augment      Switch              `yaml:"augment" json:"augment"`
+	Noise        augment.Settings    `yaml:"noise" json:"noise"`
+	Preprocess   preprocess.Settings `yaml:"preprocess" json:"preprocess,omitzero"`
+	Facts        Facts               `yaml:"facts" json:"facts,omitzero"`
+	Linear       linear.Settings     `yaml:"linear" json:"linear"`
+	Neural       neural.Settings     `yaml:"neural,omitempty" json:"neural,omitzero"`
+	Relational   relational.Settings `yaml:"relational,omitempty" json:"relational,omitzero"`
 }
 
 // Method returns the learner that the recipe's parts make.
 func (r *Recipe) Method() nlu.Method {
-	switch {
-	case r.Learner == "neural" && r.Neural.Parts.Tagger == network.LinearTagger:
-		return cascade.Pair{Linear: &r.Linear, Neural: &r.Neural}
-	case r.Learner == "neural":
-		return &r.Neural
-	case r.Learner == "both":
-		return cascade.Method{Linear: &r.Linear, Neural: &r.Neural}
+	var method nlu.Method = &r.Linear
+	switch r.Learner {
+	case "neural":
+		method = &r.Neural
+	case "both":
+		method = cascade.Method{Linear: &r.Linear, Neural: &r.Neural}
+	case relationalLearner:
+		method = relational.Method{Settings: &r.Relational, Neural: &r.Neural, Linear: &r.Linear}
 	}
-	return &r.Linear
+	if !r.Preprocess.IsZero() {
+		method = preprocess.Method{Settings: r.Preprocess, Inner: method}
+	} else if r.Learner != relationalLearner && r.Neural.Parts.Tagger != network.LinearTagger {
+		return method
+	}
+	return cascade.Pair{Intents: method, Entities: &r.Linear}
 }
 
-// HasNetwork reports whether the recipe trains a neural network.
-func (r *Recipe) HasNetwork() bool { return r.Learner == "neural" || r.Learner == "both" }
+// relationalLearner is also the name of the recipe that holds its default settings.
+const relationalLearner = "relational"
+
+// HasNetwork reports whether the recipe has a neural network.
+func (r *Recipe) HasNetwork() bool {
+	return r.Learner == "neural" || r.Learner == "both" || r.Learner == relationalLearner
+}
 
 // WithoutFolders returns the recipe as a model keeps it, which should not say where its owner keeps files.
 func (r Recipe) WithoutFolders() *Recipe {
-	for _, name := range []*string{&r.Neural.Encoder, &r.Neural.Vectors, &r.Neural.Words.Dictionaries, &r.Neural.Keywords.Source, &r.Noise.Synonyms, &r.Noise.Homophones} {
+	for _, name := range []*string{&r.Neural.Encoder, &r.Neural.Vectors, &r.Neural.Words.Dictionaries, &r.Neural.Keywords.Source, &r.Noise.Synonyms, &r.Noise.Homophones, &r.Preprocess.StopWords, &r.Facts.Store, &r.Facts.Mentions} {
 		// Only a hub's name has a slash and is no path. Of a list of paths, the last one's name is left.
-		if _, err := os.Stat(*name); err == nil || name != &r.Neural.Encoder && *name != "" {
+		if _, err := os.Stat(*name); err == nil || name != &r.Neural.Encoder && name != &r.Facts.Mentions && *name != "" {
 			*name = filepath.Base(*name)
 		}
 	}
@@ -156,9 +115,9 @@ func Source(name string) ([]byte, error) {
 // Load reads a built-in recipe or a file, and applies settings of the form key=value. An empty name means Default.
 func Load(nameOrFile string, set []string) (*Recipe, error) {
 	r := &Recipe{}
-	var usual neural.Settings
-	for _, name := range []string{neuralDefault, Default, nameOrFile} {
-		if usual = r.Neural; name == "" {
+	var usual Recipe
+	for _, name := range []string{relationalLearner, neuralDefault, Default, nameOrFile} {
+		if usual = *r; name == "" {
 			break
 		}
 		if err := r.read(name); err != nil {
@@ -170,11 +129,17 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 			return nil, settingError{err}
 		}
 	}
-	if r.Learner == "linear" && r.Neural != usual {
-		return nil, settingError{fmt.Errorf("the recipe %q has no network, so an encoder or a neural setting would change nothing; use the recipe %q", r.Name, suited(&r.Neural, &usual))}
+	if r.Learner == "linear" && r.Neural != usual.Neural {
+		return nil, settingError{fmt.Errorf("the recipe %q has no network, so an encoder or a neural setting would change nothing; use the recipe %q", r.Name, suited(&r.Neural, &usual.Neural))}
 	}
-	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate(), r.Neural.Validate()); err != nil {
+	if r.Learner != relationalLearner && r.Relational != usual.Relational {
+		return nil, settingError{fmt.Errorf("a relational setting would change nothing in the recipe %q; use the recipe %q", r.Name, relationalLearner)}
+	}
+	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate(), r.Neural.Validate(), r.Relational.Validate(), r.validateFacts()); err != nil {
 		return nil, settingError{err}
+	}
+	if r.Learner != relationalLearner {
+		r.Relational = relational.Settings{}
 	}
 	switch {
 	case r.Sentences && r.Intents == Multiple:
@@ -185,7 +150,7 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 		return nil, settingError{errors.New("with learner both, the network tags entities too; set neural.parts.tagger to crf or softmax")}
 	case r.HasNetwork():
 	case r.Learner != "linear":
-		return nil, settingError{errors.New("learner must be linear, neural or both")}
+		return nil, settingError{errors.New("learner must be linear, neural, both or relational")}
 	default:
 		r.Neural = neural.Settings{}
 	}

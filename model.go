@@ -8,6 +8,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/answer"
 	"github.com/niyet-nlu/niyet/internal/bundle"
+	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/evenly"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
 )
@@ -20,15 +21,32 @@ type Model struct {
 
 // Load reads a model file. A cut, damaged or newer file is an error that says so.
 // If the model's graph is in Neo4j, Load connects and reads the slots' values anew.
+//
+// It also takes a token-classification checkpoint, which finds entities alone: a folder, or
+// a name on the Hugging Face hub such as "dslim/bert-base-NER", which it downloads. A name
+// that could be a mistyped path goes to the hub only with a revision, as in "owner/name@main".
 func Load(path string, opts ...LoadOption) (*Model, error) {
+	var all LoadOption
+	for _, option := range opts {
+		if all.withoutCascade = all.withoutCascade || option.withoutCascade; option.progress != nil {
+			all.progress = option.progress
+		}
+	}
+	if checkpoint.IsNamedBy(path) {
+		tagger, err := pipeline.Pretrained(context.Background(), path, all.progress)
+		if err != nil {
+			return nil, err
+		}
+		return &Model{pipeline: tagger}, nil
+	}
 	var stored *answer.Stored
 	loaded, err := pipeline.Load(path, func(r *bundle.Reader) { stored = answer.Read(r) })
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{pipeline: loaded}
-	for _, option := range opts {
-		option.apply(m)
+	if all.withoutCascade {
+		loaded.OpenCascade()
 	}
 	if stored != nil {
 		if m.answerer, err = stored.Connect(context.Background()); err != nil {
@@ -39,12 +57,20 @@ func Load(path string, opts ...LoadOption) (*Model, error) {
 	return m, nil
 }
 
-// LoadOption changes how a loaded model answers.
-type LoadOption struct{ apply func(*Model) }
+// LoadOption changes how a model is loaded, or how it then answers.
+type LoadOption struct {
+	withoutCascade bool
+	progress       func(stage string, done, total int)
+}
+
+// WithProgress follows the download of a checkpoint, in bytes.
+func WithProgress(progress func(stage string, done, total int)) LoadOption {
+	return LoadOption{progress: progress}
+}
 
 // WithoutCascade sends every text of an accurate model through its encoder, which
 // is slower and a little more accurate. Other models stay as they are.
-func WithoutCascade() LoadOption { return LoadOption{func(m *Model) { m.pipeline.OpenCascade() }} }
+func WithoutCascade() LoadOption { return LoadOption{withoutCascade: true} }
 
 // Save writes the model to one file. If it fails, an earlier file at path stays whole.
 func (m *Model) Save(path string) error {

@@ -73,7 +73,8 @@ func (c *console) warnIfSlow() {
 }
 
 func (c *console) loadModel(path string) (*niyet.Model, error) {
-	model, err := niyet.Load(path)
+	model, err := niyet.Load(path, niyet.WithProgress(c.progress.Update))
+	c.progress.Clear()
 	if _, absent := os.Stat(path); err != nil && absent == nil && strings.HasSuffix(path, stateSuffix) {
 		return nil, fmt.Errorf("%s holds an interrupted training, not a model; run the same \"niyet train\" again to finish it", path)
 	}

@@ -208,11 +208,14 @@ func (l *Learner) Tag(in *nlu.Input, class int, spans []nlu.Span) []nlu.Span {
 	if l.runner.Types == 0 || len(in.Tokens) == 0 {
 		return spans
 	}
-	if l.Labels != nil {
-		return l.appendLabelled(spans, in)
+	emissions := l.AppendEmissions(nil, in, class)
+	if in.Failure != nil {
+		return spans
+	} else if l.Labels != nil {
+		return appendLabelled(spans, in, l.Labels, emissions, l.memoOf(in).sharesPiece())
 	}
 	var lattice crf.Lattice
-	lattice.Run(l.moves, l.AppendEmissions(nil, in, class), beam, nil)
+	lattice.Run(l.moves, emissions, beam, nil)
 	return crf.AppendSpans(spans, lattice.Best())
 }
 

@@ -72,13 +72,18 @@ func (t *training) openEncoder(ctx context.Context, spec *network.Spec) (pretrai
 	if err != nil {
 		return nil, err
 	}
-	// A folder's path says where its owner keeps things, which a model should not.
-	if t.summary.Encoder = filepath.Base(c.Name); c.Revision != "" {
-		t.summary.Encoder = c.Name + "@" + c.Revision
-	}
+	t.summary.Encoder = nameOf(c)
 	r := t.summary.Reader
 	spec.Encoder, r.tokenizer, r.Window = new(c.Config), c.Tokenizer, min(r.Window, c.Config.Window)
 	return c.Weights, nil
+}
+
+// nameOf leaves out a folder's path, which says where its owner keeps things.
+func nameOf(c *checkpoint.Checkpoint) string {
+	if c.Revision == "" {
+		return filepath.Base(c.Name)
+	}
+	return c.Name + "@" + c.Revision
 }
 
 func (t *training) openWords(ctx context.Context, spec *network.Spec) (pretrained, error) {

@@ -19,6 +19,8 @@ type reader struct {
 	Window   int    `json:"window"`
 	Language string `json:"language"`
 	Clean    bool   `json:"clean,omitempty"`
+	// Verbatim skips plain, for a pretrained tagger, which was taught to go by capitals.
+	Verbatim bool `json:"verbatim,omitempty"`
 	// Segments tells that there is a dictionary.
 	Segments      bool   `json:"segments,omitempty"`
 	KeywordSource string `json:"keyword_source,omitempty"`
@@ -93,6 +95,9 @@ func (r *reader) legibility(in *nlu.Input, pieces []subword.Piece) float32 {
 
 // plain undoes what encoders seldom saw, such as full-width letters and shouting. It keeps every offset.
 func (r *reader) plain(s string) string {
+	if r.Verbatim {
+		return s
+	}
 	if !strings.ContainsFunc(s, unicode.IsLower) {
 		if r.Language == "tr" {
 			s = strings.ToLowerSpecial(unicode.TurkishCase, s)
@@ -115,6 +120,9 @@ func (r *reader) windows(in *nlu.Input, pieces []subword.Piece) (windows []windo
 	// starts holds the piece in which each token starts, or the nearest if the tokenizer dropped it.
 	starts, at := make([]int, len(in.Tokens)), 0
 	for i, token := range in.Tokens {
+		if r.Verbatim && token.Kind == text.Suffix {
+			token.Start++ // a pretrained tagger labels the apostrophe of O'Brien apart, and poorly
+		}
 		for at < len(pieces)-1 && pieces[at].End <= token.Start {
 			at++
 		}

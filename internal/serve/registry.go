@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/checkpoint"
 )
 
 // model is a loaded model under its name.
@@ -66,7 +67,11 @@ func openRegistry(config Config) (*registry, error) {
 			name, path, _ = strings.Cut(argument, "=")
 		}
 		file, err := modelIn(path)
-		if err == nil && file == path {
+		isCheckpoint := file == "" && checkpoint.IsNamedBy(path)
+		if isCheckpoint {
+			base, _, _ := strings.Cut(path, "@")
+			name, file, err = cmp.Or(name, filepath.Base(base)), path, nil
+		} else if err == nil && file == path {
 			name = cmp.Or(name, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 		}
 		if name = cmp.Or(name, defaultName); err == nil && r.byName[name] != nil {
@@ -79,7 +84,9 @@ func openRegistry(config Config) (*registry, error) {
 			r.close()
 			return nil, err
 		}
-		if file == path {
+		if isCheckpoint {
+			path = ""
+		} else if file == path {
 			path = filepath.Dir(file)
 		}
 		r.usual, r.folder = cmp.Or(r.usual, name), cmp.Or(r.folder, path)
@@ -141,7 +148,7 @@ func (r *registry) load(name, file string) error {
 		return failf(http.StatusBadRequest, "LoadingError", "%v", err)
 	}
 	m := &model{Model: loaded, name: name, file: filepath.Base(file), info: loaded.Info(), samples: loaded.Samples()}
-	if m.id, err = digestOf(file); err != nil {
+	if m.id, err = digestOf(file, m.info); err != nil {
 		loaded.Close()
 		return err
 	}
@@ -154,7 +161,11 @@ func (r *registry) load(name, file string) error {
 }
 
 // digestOf has the length of Rasa's model ids.
-func digestOf(path string) (string, error) {
+func digestOf(path string, info niyet.Info) (string, error) {
+	if checkpoint.IsNamedBy(path) {
+		// That of a hub model names its commit.
+		return fmt.Sprintf("%.16x", sha256.Sum256([]byte(info.Encoder))), nil
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err

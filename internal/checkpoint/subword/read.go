@@ -23,11 +23,30 @@ func Read(file func(name string) ([]byte, error), modelType string) (*Tokenizer,
 	if err != nil {
 		return nil, err
 	}
+	if err := described.takePrefixSpace(file); err != nil {
+		return nil, err
+	}
 	t, err := described.build()
 	if err != nil {
 		return nil, fmt.Errorf("tokenizer.json: %w", err)
 	}
 	return t, nil
+}
+
+// takePrefixSpace lets tokenizer_config.json ask for a space before the text, as transformers
+// does. RoBERTa's taggers were trained with one, and their tokenizer.json may not say so.
+func (f *description) takePrefixSpace(files files) error {
+	if f.PreTokenizer == nil || f.PreTokenizer.Type != "ByteLevel" {
+		return nil
+	}
+	var c config
+	err := files.optionalJSON("tokenizer_config.json", &c)
+	if or(c.PrefixSpace, false) {
+		if f.PreTokenizer.PrefixSpace = c.PrefixSpace; f.PostProcessor != nil {
+			f.PostProcessor.PrefixSpace = true
+		}
+	}
+	return err
 }
 
 // files gives the files of a checkpoint by name.

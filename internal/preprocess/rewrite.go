@@ -54,14 +54,29 @@ func (r *rewriter) rewrite(w *work, from, to *nlu.Input) {
 		}
 		w.origins = append(w.origins, origin)
 	}
-	to.Links = from.Links
+	// A learner credits the facts to their mentions, by offset.
+	to.Links = slices.Clone(from.Links)
+	for i := range to.Links {
+		link := &to.Links[i]
+		if first, end := w.mapped(from.Cover(link.Start, link.End)); first < end {
+			link.Start, link.End = int(to.Tokens[first].Start), int(to.Tokens[end-1].End)
+		} else {
+			link.Start, link.End = 0, 0
+		}
+	}
 	to.Matches, to.Masks = w.appendMapped(to.Matches[:0], from.Matches), w.appendMapped(to.Masks[:0], from.Masks)
+}
+
+// mapped returns the new tokens that come from a run of given ones.
+func (w *work) mapped(from, to int) (int, int) {
+	from, _ = slices.BinarySearch(w.origins, from)
+	to, _ = slices.BinarySearch(w.origins, to)
+	return from, to
 }
 
 func (w *work) appendMapped(mapped, spans []nlu.Span) []nlu.Span {
 	for _, span := range spans {
-		span.From, _ = slices.BinarySearch(w.origins, span.From)
-		if span.To, _ = slices.BinarySearch(w.origins, span.To); span.From < span.To {
+		if span.From, span.To = w.mapped(span.From, span.To); span.From < span.To {
 			mapped = append(mapped, span)
 		}
 	}

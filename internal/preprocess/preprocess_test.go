@@ -58,12 +58,12 @@ func TestRewriting(t *testing.T) {
 }
 
 func TestSpansFollowTheirWords(t *testing.T) {
-	in, to := inputOf("The order 66 of the Who reached Ada Lovelace"), &nlu.Input{}
+	in, to := inputOf("The order 66 of the Who reached Will Smith"), &nlu.Input{}
 	in.Matches, in.Masks = []nlu.Span{{From: 2, To: 3, Label: 7}}, []nlu.Span{{From: 4, To: 6}}
-	in.Links = []nlu.Linked{{ID: "Q7259", Start: 32, End: 44}}
+	in.Links = []nlu.Linked{{ID: "Q40096", Start: 32, End: 42}}
 	rewriterOf(everything, "en").rewrite(&work{}, in, to)
 	got := []string{to.Text, to.Slice(to.Matches[0].From, to.Matches[0].To), to.Slice(to.Masks[0].From, to.Masks[0].To), to.Text[to.Links[0].Start:to.Links[0].End]}
-	if want := []string{"order 66 the who reach ada lovelac", "66", "the who", "ada lovelac"}; !slices.Equal(got, want) || in.Links[0].Start != 32 {
+	if want := []string{"order 66 the who reach will smith", "66", "the who", "will smith"}; !slices.Equal(got, want) || in.Links[0].Start != 32 {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

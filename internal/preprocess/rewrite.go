@@ -60,8 +60,6 @@ func (r *rewriter) rewrite(w *work, from, to *nlu.Input) {
 		link := &to.Links[i]
 		if first, end := w.mapped(from.Cover(link.Start, link.End)); first < end {
 			link.Start, link.End = int(to.Tokens[first].Start), int(to.Tokens[end-1].End)
-		} else {
-			link.Start, link.End = 0, 0
 		}
 	}
 	to.Matches, to.Masks = w.appendMapped(to.Matches[:0], from.Matches), w.appendMapped(to.Masks[:0], from.Masks)
@@ -144,11 +142,15 @@ func (r *rewriter) drop(w *work, in *nlu.Input) {
 			w.dropped[i] = true
 		}
 	}
-	// What a lookup or regex matches is no noise to the one who listed it.
+	// What a lookup or regex matches, or a knowledge base knows, is no noise.
 	for _, spans := range [][]nlu.Span{in.Matches, in.Masks} {
 		for _, span := range spans {
 			clear(w.dropped[span.From:span.To])
 		}
+	}
+	for i := range in.Links {
+		from, to := in.Cover(in.Links[i].Start, in.Links[i].End)
+		clear(w.dropped[from:to])
 	}
 }
 

@@ -23,36 +23,6 @@ func (e entry) entity() uint32 { return uint32(e >> entryBits) }
 // maxNameTokens bounds the walk from each token.
 const maxNameTokens = 24
 
-// wordKey is the hash of token i without its accents.
-func wordKey(doc *text.Doc, i int) uint64 {
-	t := &doc.Tokens[i]
-	if t.ByteEnd-t.ByteStart == t.End-t.Start || t.Kind == text.Ideograph {
-		return t.Hash
-	}
-	return bareKey(doc.Folded(i))
-}
-
-func bareKey(word []rune) uint64 {
-	var room [32]rune
-	letters := room[:0]
-	for _, r := range word {
-		letters = append(letters, text.Bare(r))
-	}
-	return text.Hash(letters)
-}
-
-// isJoiner reports whether token i is a mark that names are written both with and without.
-func isJoiner(doc *text.Doc, i int) bool {
-	if doc.Tokens[i].Kind != text.Symbol {
-		return false
-	}
-	switch doc.Folded(i)[0] {
-	case '.', '-', '‐', '·', '•', '・', '‧':
-		return true
-	}
-	return false
-}
-
 // indexer gathers the names of a store, and what they and its descriptions show of words.
 type indexer struct {
 	*Store
@@ -84,19 +54,18 @@ func (s *Store) index() {
 		}
 		x.keys = x.keys[:0]
 		x.addName(r.label, entry(n<<entryBits))
-		if s.classOf(&r, classes) == person {
+		switch s.classOf(&r, classes) {
+		case person:
 			x.notePersonalName()
+		case organisation:
+			x.addShortName(entry(n<<entryBits) | alias)
 		}
 		for _, name := range r.aliases {
 			x.addName(name, entry(n<<entryBits)|alias)
 		}
 	}
 	s.names = newTable(x.entries)
-	words := make([]pair, 0, len(x.traits))
-	for key, traits := range x.traits {
-		words = append(words, pairOf(key, uint32(traits)))
-	}
-	s.words = newTable(words)
+	s.words = tableOfTraits(x.traits)
 }
 
 // addName lists a name, less a note in brackets. It leaves the name in x.doc.
@@ -163,14 +132,38 @@ func (x *indexer) notePlainWords(s string) {
 	for i, t := range x.doc.Tokens {
 		if t.Kind == text.Word && t.Case == text.Lower {
 			x.traits[wordKey(&x.doc, i)] |= common
+		} else if t.Kind == text.Ideograph && is(&x.doc, i-1, text.Ideograph) {
+			x.traits[stemKey(&x.doc, i)] |= common
 		}
 	}
 }
 
 // notePersonalName marks the first and the last word of the name in x.doc.
 func (x *indexer) notePersonalName() {
-	if last, ok := surnameIn(&x.doc, 0, len(x.doc.Tokens)); ok {
-		x.traits[wordKey(&x.doc, 0)] |= givenName
-		x.traits[wordKey(&x.doc, last)] |= familyName
+	doc := &x.doc
+	last, ok := surnameIn(doc, 0, len(doc.Tokens))
+	if !ok || !isCapitalised(doc, 0) {
+		return
+	}
+	x.traits[wordKey(doc, 0)] |= givenName
+	key := wordKey(doc, last)
+	if x.traits[key].has(familyName) {
+		x.traits[key] |= sharedFamily
+	}
+	x.traits[key] |= familyName
+}
+
+// addShortName lists the name in x.doc without a first or last word like FC or Inc.
+func (x *indexer) addShortName(e entry) {
+	words := strings.Fields(x.doc.Text)
+	isLegalForm := func(word string) bool {
+		return listed(bareKey([]rune(text.Fold(strings.ReplaceAll(word, ".", ""))))).has(legalForm)
+	}
+	switch last := len(words) - 1; {
+	case last < 1:
+	case isLegalForm(words[last]):
+		x.list(strings.TrimSuffix(strings.Join(words[:last], " "), ","), e)
+	case isLegalForm(words[0]):
+		x.list(strings.Join(words[1:], " "), e)
 	}
 }

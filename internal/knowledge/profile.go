@@ -94,11 +94,11 @@ type profile struct {
 	class     class
 	types     []string // ids and labels
 	facts     []nlu.Fact
-	// fame is near 1, and less for an entity that hundreds of thousands are more prominent than.
-	fame float64
+	// rank counts the entities that are more prominent.
+	rank float64
 	// stems are those of the words in its facts, and related the keys of its claims' values.
 	stems, related []uint64
-	// surname is the key of the label's last word, if it is a person's.
+	// surname is the key of the label's last part, if it is a person's.
 	surname uint64
 }
 
@@ -118,7 +118,7 @@ func (s *Store) newProfile(entity uint32) *profile {
 	p := &profile{entity: entity, id: r.id, label: r.label, class: s.classOf(&r, nil)}
 	p.facts = slices.Clip(slices.AppendSeq(make([]nlu.Fact, 0, len(r.claims)+1), s.factsOf(&r)))
 	above := sort.Search(int(entity), func(i int) bool { return s.prominence[i] <= s.prominence[entity] })
-	p.fame = 1 / (1 + float64(above)/300_000)
+	p.rank = float64(above)
 	for _, t := range r.types {
 		p.types = append(p.types, s.head(t).id, s.head(t).label)
 	}
@@ -133,7 +133,7 @@ func (s *Store) newProfile(entity uint32) *profile {
 	// The name's own words are in every text that mentions it, and so are no clue.
 	doc.Reset(r.label)
 	if last, ok := surnameIn(doc, 0, len(doc.Tokens)); ok && p.class == person {
-		p.surname = wordKey(doc, last)
+		p.surname = nameKey(doc, last, len(doc.Tokens))
 	}
 	stems := appendStems(make([]uint64, 0, maxClues), doc, maxNameTokens)
 	own := len(stems)
@@ -155,21 +155,4 @@ func appendStems(stems []uint64, doc *text.Doc, limit int) []uint64 {
 		}
 	}
 	return stems
-}
-
-// stemKey stands for the first five letters of a word, so that "footballer" meets "football" and
-// "futbolcu" meets "futbolda", or for a pair of Chinese characters. It is 0 for anything else.
-func stemKey(doc *text.Doc, i int) uint64 {
-	switch t := &doc.Tokens[i]; {
-	case t.Kind == text.Ideograph && i > 0 && doc.Tokens[i-1].Kind == text.Ideograph:
-		return text.Chain(doc.Tokens[i-1].Hash, t.Hash)
-	case t.Kind != text.Word || t.End-t.Start < 3:
-		return 0
-	}
-	word := doc.Folded(i)
-	var packed uint64
-	for _, r := range word[:min(len(word), 5)] {
-		packed = packed<<12 ^ uint64(text.Bare(r))
-	}
-	return text.Chain(2, packed)
 }

@@ -65,6 +65,17 @@ func (t *table) get(key uint64) []uint32 {
 	return t.values[start : start+count]
 }
 
+// first is for a table with one value a key. It gives 0 for a key that is missing.
+func (t *table) first(key uint64) uint32 {
+	bucket := t.bucket(key)
+	for i := t.buckets[bucket]; i < t.buckets[bucket+1]; i++ {
+		if t.keys[i] == key {
+			return t.values[i]
+		}
+	}
+	return 0
+}
+
 func (t *table) save(w *bundle.Writer, name string) {
 	bundle.PutArray(w, name+"/keys", t.keys)
 	bundle.PutArray(w, name+"/values", t.values)

@@ -75,8 +75,11 @@ var sections = []section{
 	{"keywords/folds", (*bench).measureKeywordFolds, (*bench).printKeywordFolds},
 	{"keywords/splits", (*bench).measureKeywordSplits, (*bench).printKeywordSplits},
 	{"keywords/planted", (*bench).measurePlanted, (*bench).printPlanted},
+	{"relational", (*bench).measureRelational, (*bench).printRelational},
 	lstmEpoch.section(),
 	graphMemory.section(),
+	factGains.section(),
+	occupations.section(),
 }
 
 func main() {
@@ -137,7 +140,7 @@ func newBench(args []string) (*bench, error) {
 	}
 	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords")
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
-		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, []string{tenthSet})
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, []string{tenthSet}, factGains.sets, occupations.sets)
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
 	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(slices.Concat(keywordSystemNames(), noticeSystemNames(), namesOf(allJobs, func(j job) string { return j.system })))))...)
 

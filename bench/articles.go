@@ -52,7 +52,9 @@ func newsgroups(groups ...string) reader {
 			}
 			for _, post := range posts {
 				// The training posts of this copy have tabs for line breaks.
-				_, body, _ := strings.Cut(strings.ReplaceAll(post.Text, "\t", "\n"), "\n\n")
+				lines := strings.ReplaceAll(post.Text, "\t", "\n")
+				// An indented header then looks like a blank line, so the search starts at one that comes late.
+				_, body, _ := strings.Cut(lines[max(strings.Index(lines, "\nLines: "), 0):], "\n\n")
 				post.Text = strings.TrimSpace(body)
 				if key := string(shuffleKey(post.Text)); post.Text != "" && !seen[key] && (groups == nil || slices.Contains(groups, post.Intent)) {
 					seen[key], found[split] = true, append(found[split], post)

@@ -5,7 +5,6 @@ package preprocess
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -45,9 +44,6 @@ const savedName = "preprocess.json"
 
 // Fit implements nlu.Method.
 func (m Method) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, error) {
-	if len(lesson.Classes) == 0 {
-		return nil, errors.New("preprocessing applies to intents, and the data has none; leave the preprocess settings out")
-	}
 	stopWords, err := m.Settings.stopWords(lesson)
 	if err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ type comparer struct {
 	foldFlags
 	report string
 	data   corpus.Options
+	given  func(flag string) bool
 }
 
 func compareCommand(ui *console) *cobra.Command {
@@ -27,13 +28,15 @@ func compareCommand(ui *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare DATA... --recipe A --recipe B",
 		Short: "Try several recipes on the same folds",
-		Long:  "Train and score several recipes on the same stratified folds, and test each one's\ndifference from the first. A recipe is a name or a file, which may be followed by\nsettings of its own and a name: rcnn,neural.parts.pooling=mean,name=bilstm.",
+		Long:  "Train and score several recipes on the same stratified folds, and test each one's\ndifference from the first. A recipe is a name or a file, which may be followed by\nsettings of its own and a name: rcnn,neural.parts.pooling=mean,name=bilstm.\nWith --facts, each recipe is tested against itself without them, and so is each\nhead of the recipe relational.",
 		Example: `  niyet compare data/nlu.yml --recipe fast --recipe accurate
   niyet compare train.csv --test test.csv --recipe fast,accurate --report compare.html
-  niyet compare data/ --recipe fast --recipe fast,augment=on,name=noisy --repeats 3`,
+  niyet compare data/ --recipe fast --recipe fast,augment=on,name=noisy --repeats 3
+  niyet compare news/ --recipe relational --facts people.facts`,
 		Args: needs("DATA"),
 		RunE: action(c.run),
 	}
+	c.given = cmd.Flags().Changed
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	c.add(cmd)
@@ -49,6 +52,11 @@ func (c *comparer) run(paths []string) error {
 	data, candidates, inputs, err := c.prepare(c.console, paths, c.data)
 	if err != nil {
 		return err
+	}
+	if c.given("facts") {
+		if candidates, err = experiment.WithAndWithoutFacts(candidates); err != nil {
+			return err
+		}
 	}
 	if c.report != "" {
 		if err := checkOutput(c.report, inputs...); err != nil {

@@ -22,12 +22,13 @@ type foldFlags struct {
 	plan                      experiment.Plan
 }
 
-var foldFlagNames = []string{"recipe", "set", "encoder", "device", "language", "folds", "test-share", "test", "test-split", "repeats"}
+var foldFlagNames = []string{"recipe", "set", "facts", "encoder", "device", "language", "folds", "test-share", "test", "test-split", "repeats"}
 
 func (f *foldFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.recipes, "recipe", []string{recipe.Default}, "a recipe's `name` or file, perhaps with ,key=value")
 	setFlag(cmd, &f.common.Set)
+	factsFlag(cmd, &f.common.Set)
 	flags.StringVar(&f.common.Encoder, "encoder", "", "a pretrained encoder's hub `name` or folder, or none (default: the recipe's)")
 	flags.StringVar(&f.common.Device, "device", "", "the `device` that trains a network: cpu or cuda (default cpu)")
 	flags.StringVar(&f.plan.Language, "language", "", "a language `code` such as tr (default: inferred)")
@@ -70,7 +71,7 @@ func (f *foldFlags) prepare(ui *console, paths []string, opts corpus.Options) (d
 	}
 	inputs = slices.Concat(paths, sources(data))
 	for _, candidate := range candidates {
-		inputs = append(inputs, candidate.Recipe)
+		inputs = append(inputs, candidate.Files()...)
 	}
 	if len(f.test) > 0 {
 		opts.Splits, opts.DefaultSplit, opts.Unlabelled = f.testSplits, "test", data.Project != ""

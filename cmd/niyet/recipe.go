@@ -34,7 +34,17 @@ func recipeCommand(ui *console) *cobra.Command {
 var completeRecipe = cobra.FixedCompletions(recipe.Names(), cobra.ShellCompDirectiveDefault)
 
 func setFlag(cmd *cobra.Command, set *[]string) {
-	cmd.Flags().StringArrayVar(set, "set", nil, "change a setting of the recipe, as `key=value`")
+	cmd.Flags().Func("set", "change a setting of the recipe, as `key=value`", func(setting string) error {
+		*set = append(*set, setting)
+		return nil
+	})
+}
+
+func factsFlag(cmd *cobra.Command, set *[]string) {
+	cmd.Flags().Func("facts", "a `file` of facts that \"niyet facts\" wrote", func(file string) error {
+		*set = append(*set, "facts.store="+file)
+		return nil
+	})
 }
 
 func listRecipes(ui *console) error {

@@ -62,6 +62,7 @@ func (t *trainer) addFlags(cmd *cobra.Command, validUsage string) {
 	flags.StringVarP(&t.output, "output", "o", "", "the model `file` to write")
 	flags.StringVar(&t.opts.Recipe, "recipe", recipe.Default, "a built-in recipe's `name`, or a recipe file")
 	setFlag(cmd, &t.opts.Set)
+	factsFlag(cmd, &t.opts.Set)
 	flags.StringVar(&t.opts.Encoder, "encoder", "", "a pretrained encoder's hub `name` or folder, or none (default: the recipe's)")
 	flags.StringVar(&t.opts.Device, "device", "cpu", "the `device` that trains a network: cpu or cuda")
 	flags.StringVar(&t.opts.Language, "language", "", "a language `code` such as tr (default: inferred)")
@@ -98,7 +99,7 @@ func (t *trainer) prepare(paths []string) (data *niyet.Dataset, err error) {
 	if data, err = t.read(paths, t.data); err != nil {
 		return nil, err
 	}
-	t.inputs = slices.Concat(paths, sources(data), []string{t.opts.Recipe, t.recipe.Neural.Vectors})
+	t.inputs = slices.Concat(paths, sources(data), []string{t.opts.Recipe, t.recipe.Neural.Vectors, t.recipe.Facts.Store, t.recipe.Facts.Mentions})
 	if len(t.valid) > 0 {
 		t.data.Splits, t.data.DefaultSplit = nil, "valid"
 		var files []string

@@ -14,6 +14,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/experiment"
+	"github.com/niyet-nlu/niyet/internal/relational"
 	"github.com/niyet-nlu/niyet/internal/tune"
 )
 
@@ -75,6 +76,9 @@ func (t *tuner) run(paths []string) error {
 
 	ctx, stop := interruptible()
 	defer stop()
+	// The trials and the final training read the same texts.
+	ctx, cache := relational.WithCache(ctx)
+	defer cache.Close()
 	t.search.Train, t.search.Random, t.search.StateFile, t.search.Each = t.opts, t.method == "random", journal, t.printTrial
 	found, err := tune.Search(ctx, data, t.search)
 	if err != nil {

@@ -15,32 +15,36 @@ type Candidate struct {
 	Recipe string   `json:"recipe"`
 	Set    []string `json:"set,omitempty"`
 	Device string   `json:"device,omitempty"`
+	// WithoutFacts names the candidate that differs from this one only in having no facts.
+	WithoutFacts string `json:"without_facts,omitempty"`
 }
 
 // Candidates reads and checks descriptions such as "fast", "fast,rcnn" and "rcnn,name=mean,neural.parts.pooling=mean".
 // Each candidate gets the common settings before its own. The encoder, the device and the common neural settings
-// go only to those with a network, unless there is none, in which case they are refused.
+// go only to those with a network, unless there is none, in which case they are refused. Relational settings likewise.
 func Candidates(descriptions []string, common niyet.TrainOptions) ([]Candidate, error) {
 	var all []Candidate
 	for _, description := range descriptions {
 		all = append(all, parseCandidates(description)...)
 	}
-	general := slices.DeleteFunc(slices.Clone(common.Set), func(s string) bool { return strings.HasPrefix(strings.TrimSpace(s), "neural.") })
+	general := slices.DeleteFunc(slices.Clone(common.Set), func(s string) bool { return isOf("neural", s) || isOf("relational", s) })
 	if common.Encoder != "" {
 		common.Set = append(slices.Clip(common.Set), "neural.encoder="+common.Encoder)
 	}
-	networks := make([]bool, len(all))
+	networks, relationals := make([]bool, len(all)), make([]bool, len(all))
 	for i, c := range all {
-		// A recipe that cannot be read without its neural settings is checked with them below.
+		// A recipe that cannot be read without those settings is checked with them below.
 		r, err := recipe.Load(c.Recipe, slices.Concat(general, c.Set))
-		networks[i] = err != nil || r.HasNetwork()
+		networks[i], relationals[i] = err != nil || r.HasNetwork(), err != nil || isRelational(r)
 	}
 	for i := range all {
 		c := &all[i]
-		if networks[i] || !slices.Contains(networks, true) {
-			c.Set, c.Device = slices.Concat(common.Set, c.Set), common.Device
-		} else {
-			c.Set = slices.Concat(general, c.Set)
+		takes := func(having []bool) bool { return having[i] || !slices.Contains(having, true) }
+		c.Set = append(slices.DeleteFunc(slices.Clone(common.Set), func(s string) bool {
+			return isOf("neural", s) && !takes(networks) || isOf("relational", s) && !takes(relationals)
+		}), c.Set...)
+		if takes(networks) {
+			c.Device = common.Device
 		}
 		if _, err := recipe.Choose(c.Recipe, c.Set, "", c.Device); err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Name, err)
@@ -51,6 +55,11 @@ func Candidates(descriptions []string, common niyet.TrainOptions) ([]Candidate, 
 	}
 	return all, nil
 }
+
+// isOf reports whether a setting's key starts with that of a part.
+func isOf(part, setting string) bool { return strings.HasPrefix(strings.TrimSpace(setting), part+".") }
+
+func isRelational(r *recipe.Recipe) bool { return r.Learner == "relational" }
 
 func parseCandidates(description string) []Candidate {
 	var all []Candidate
@@ -90,4 +99,13 @@ func continuesValue(set []string, piece string) bool {
 func (c Candidate) HasNetwork() bool {
 	r, err := recipe.Load(c.Recipe, c.Set)
 	return err == nil && r.HasNetwork()
+}
+
+// Files lists what the candidate may read beside the data.
+func (c Candidate) Files() []string {
+	r, err := recipe.Load(c.Recipe, c.Set)
+	if err != nil {
+		return []string{c.Recipe}
+	}
+	return []string{c.Recipe, r.Facts.Store, r.Facts.Mentions}
 }

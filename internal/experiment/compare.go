@@ -14,6 +14,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/metric"
+	"github.com/niyet-nlu/niyet/internal/relational"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
 
@@ -44,7 +45,8 @@ type Comparison struct {
 	Folds   int       `json:"folds"`
 	Results []*Result `json:"recipes"`
 
-	reseeded bool // recipes were set against each other on one test, with several seeds
+	reseeded      bool // recipes were set against each other on one test, with several seeds
+	sharedVectors bool
 }
 
 // Result is how one recipe did. If it failed on any fold, it has only its Error.
@@ -54,7 +56,7 @@ type Result struct {
 	Err   error  `json:"-"`
 	// Scores holds each fold's value, by the names in ScoreNames.
 	Scores map[string]metric.Spread `json:"scores,omitempty"`
-	// Against tests the difference from the first recipe that did not fail.
+	// Against tests the difference from the first recipe that did not fail or, where some have a WithoutFacts, from that.
 	Against *Difference `json:"against,omitempty"`
 	Cost    *Cost       `json:"cost,omitempty"`
 	// Report and Noise pool the folds.
@@ -74,6 +76,8 @@ func Compare(ctx context.Context, data *niyet.Dataset, candidates []Candidate, p
 		return nil, err
 	}
 	comparison := &Comparison{Method: plan.method(data), Folds: len(jobs)}
+	ctx, cache := relational.WithCache(ctx)
+	defer cache.Close()
 	for _, candidate := range candidates {
 		result := &Result{Candidate: candidate}
 		outcomes, err := plan.run(ctx, candidate, jobs)
@@ -89,6 +93,8 @@ func Compare(ctx context.Context, data *niyet.Dataset, candidates []Candidate, p
 		comparison.Results = append(comparison.Results, result)
 	}
 	comparison.test(plan.overlap())
+	_, reused := cache.Counts()
+	comparison.sharedVectors = reused > 0
 	return comparison, nil
 }
 

@@ -17,6 +17,9 @@ type Difference struct {
 func (c *Comparison) test(overlap float64) {
 	var baseline *Result
 	for _, result := range c.Results {
+		if c.isOfFacts() {
+			baseline = c.named(result.WithoutFacts)
+		}
 		switch {
 		case result.Err != nil:
 		case baseline == nil:

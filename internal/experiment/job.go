@@ -11,6 +11,7 @@ import (
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/batch"
 	"github.com/niyet-nlu/niyet/internal/evenly"
+	"github.com/niyet-nlu/niyet/internal/relational"
 )
 
 // Job trains one recipe on one fold and puts the fold's test to it. It is plain data, and so is its Outcome.
@@ -57,6 +58,8 @@ type Cost struct {
 func (j Job) Run(ctx context.Context, progress func(stage string, done, total int)) (*Outcome, error) {
 	outcome := &Outcome{}
 	warn := func(problem niyet.Problem) { outcome.Warnings = append(outcome.Warnings, problem) }
+	ctx, cache := relational.WithCache(ctx)
+	defer cache.Close()
 	started := time.Now()
 	model, err := niyet.Train(ctx, j.Train, niyet.TrainOptions{
 		Recipe: j.Recipe, Set: j.Set, Device: j.Device, Language: j.Language, Seed: j.Seed, Threads: j.Threads, Progress: progress, Warn: warn,
@@ -75,19 +78,20 @@ func (j Job) Run(ctx context.Context, progress func(stage string, done, total in
 	if err != nil {
 		return nil, err
 	}
+	if j.Noise != nil {
+		noise := *j.Noise
+		noise.Warn = warn
+		if outcome.Noise, err = Noise(ctx, model, j.Test, noise, Options{OutOfScope: j.OutOfScope, Threads: j.Threads}); err != nil {
+			return nil, err
+		}
+	}
 	if j.Timed {
+		cache.Close() // or parsing would be timed without the encoder
 		outcome.Cost = &Cost{TrainSeconds: training.Seconds()}
 		if outcome.Cost.TextSeconds, err = latency(model, j.Test); err != nil {
 			return nil, err
 		}
 		if outcome.Cost.Bytes, err = fileSize(model); err != nil {
-			return nil, err
-		}
-	}
-	if j.Noise != nil {
-		noise := *j.Noise
-		noise.Warn = warn
-		if outcome.Noise, err = Noise(ctx, model, j.Test, noise, Options{OutOfScope: j.OutOfScope, Threads: j.Threads}); err != nil {
 			return nil, err
 		}
 	}

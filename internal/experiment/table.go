@@ -90,14 +90,21 @@ func (c *Comparison) Notes() []string {
 		if c.reseeded {
 			test = "paired t-tests over the examples and over the seeds, whichever gives more"
 		}
+		baseline := d.Baseline
+		if c.isOfFacts() {
+			baseline = "the same recipe without facts"
+		}
 		notes = append(notes, fmt.Sprintf("Change is in points of %s against %s. p is from %s.",
-			strings.NewReplacer("entity_f1", "span F1", "_", " ").Replace(d.Score), d.Baseline, test))
+			strings.NewReplacer("entity_f1", "span F1", "_", " ").Replace(d.Score), baseline, test))
 		if d.Corrected {
 			notes = append(notes, "Folds share training data, so p is corrected for that overlap. Above 0.05, a change may well be chance.")
 		}
 	}
 	if slices.ContainsFunc(c.Results, func(r *Result) bool { return r.Cost != nil }) {
 		notes = append(notes, "Training, latency and size are those of each recipe's first model, timed alone.")
+		if c.sharedVectors {
+			notes = append(notes, "A frozen encoder reads each text once, so a later recipe's training leaves that out. Latency never does.")
+		}
 	}
 	return notes
 }

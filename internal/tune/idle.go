@@ -38,13 +38,19 @@ func (t traits) idle(key string, v values) bool {
 	case strings.HasPrefix(key, "noise."):
 		return v.is("augment", "off") || v.is("augment", "auto") && !t.templated
 	case strings.HasPrefix(key, "linear.intent."):
-		return !t.intents || v.is("learner", "neural")
+		return !t.intents || v.is("learner", "neural") || v.is("learner", "relational") && v.is("relational.blend", "false")
 	case strings.HasPrefix(key, "linear.entities."):
 		return !t.entities || v.is("learner", "neural") && v.isNot("neural.parts.tagger", "linear")
 	case strings.HasPrefix(key, "neural.") && v.is("learner", "linear"):
 		return true
+	case strings.HasPrefix(key, "neural.training.") && v.is("relational.head", "svm"):
+		return true
 	}
 	switch key {
+	case "relational.cost":
+		return v.isNot("relational.head", "svm")
+	case "relational.fact_weight":
+		return v.is("facts.store", "none") || v.isNot("relational.facts", "join")
 	case "neural.parts.tagger":
 		return !t.entities
 	case "neural.keywords.use":

@@ -78,6 +78,9 @@ var sections = []section{
 	{"relational", (*bench).measureRelational, (*bench).printRelational},
 	lstmEpoch.section(),
 	graphMemory.section(),
+	wikidataDump.section(),
+	linkPrecision.section(),
+	largeStore.section(),
 	factGains.section(),
 	occupations.section(),
 }
@@ -100,6 +103,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 			return convert(args[1:])
 		case watchCommand:
 			return watch(ctx, args[1:], out)
+		case millionCommand:
+			return writeMillion(args[1:])
 		case emptyCommand:
 			return serveNothing(args[1:])
 		}
@@ -138,9 +143,9 @@ func newBench(args []string) (*bench, error) {
 		rasa: environment{folder: "venv-rasa", requirements: "requirements-rasa.txt", base: "python3.10",
 			advice: "Rasa needs Python 3.10: put python3.10 on the path, name an interpreter that has Rasa with -rasa-python"},
 	}
-	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords")
+	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords", "linking")
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
-		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, []string{tenthSet}, factGains.sets, occupations.sets)
+		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, wikidataDump.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, []string{tenthSet, millionSet}, factGains.sets, occupations.sets)
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
 	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(slices.Concat(keywordSystemNames(), noticeSystemNames(), namesOf(allJobs, func(j job) string { return j.system })))))...)
 

@@ -133,7 +133,7 @@ func (b *Builder) head(n uint32) record {
 // depend on the order in which they came, and b can go on being used.
 func (b *Builder) Store() *Store {
 	order, prominence := b.byProminence()
-	s := &Store{prominence: prominence}
+	s := &Store{prominence: prominence, profiles: newProfiles(len(order))}
 	renumbered := make([]uint32, len(b.places)) // from 1
 	for i, n := range order {
 		renumbered[n] = uint32(i + 1)

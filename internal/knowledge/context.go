@@ -12,7 +12,7 @@ type context struct {
 	read bool
 	// clues holds the stems of the text's words, and the keys of the entities that sure links are or refer to.
 	clues hashes
-	// uses holds how each word is used: inLowerCase, inLongerName or both.
+	// uses holds how each word is used: inLowerCase, withCapital inside a sentence, inLongerName.
 	uses hashes
 	// typed means that the writer does not trouble with capitals, and headline that every word has one.
 	typed, headline, turkish, sport bool
@@ -20,6 +20,7 @@ type context struct {
 
 const (
 	inLowerCase = 1 << iota
+	withCapital
 	inLongerName
 )
 
@@ -33,6 +34,18 @@ func (l *linker) readContext() *context {
 	c.uses.reset(len(doc.Tokens))
 	var capitals, lower, sports int
 	var seen trait
+	note := func(i int, use int32) {
+		uses := c.uses.get(doc.Tokens[i].Hash)
+		if uses == 0 {
+			traits := listed(wordKey(doc, i))
+			if seen |= traits; traits.has(sport) {
+				sports++
+			}
+		}
+		if uses|use != uses {
+			c.uses.put(doc.Tokens[i].Hash, uses|use)
+		}
+	}
 	for i := range doc.Tokens {
 		t := &doc.Tokens[i]
 		if stem := stemKey(doc, i); stem != 0 {
@@ -44,17 +57,13 @@ func (l *linker) readContext() *context {
 			if t.End-t.Start > 3 {
 				lower++
 			}
-			if uses := c.uses.get(t.Hash); uses&inLowerCase == 0 {
-				c.uses.put(t.Hash, uses|inLowerCase)
-				traits := listed(wordKey(doc, i))
-				if seen |= traits; traits.has(sport) {
-					sports++
-				}
-			}
+			note(i, inLowerCase)
 		case t.Case == text.Title && t.End-t.Start > 1 && !startsSentence(doc, i):
 			capitals++
 			if isCapitalised(doc, i-1) && l.isNamePart(i-1) {
-				c.uses.put(t.Hash, c.uses.get(t.Hash)|inLongerName)
+				note(i, withCapital|inLongerName)
+			} else {
+				note(i, withCapital)
 			}
 		case t.Case == text.Upper && t.End-t.Start > 4:
 			capitals++

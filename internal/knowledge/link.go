@@ -95,6 +95,9 @@ func (l *linker) longestFrom(from int, key uint64) (longest match) {
 		}
 		next := text.Chain(key, wordKey(doc, to))
 		if !l.prefixes.mayHave(next) {
+			if isCapitalised(doc, to) != isCapitalised(doc, from) || doc.Tokens[from].Hash == the {
+				return longest
+			}
 			if entries := l.withoutEnding(key, to); entries != nil {
 				return match{from: from, to: to + 1, entries: entries, inflected: true}
 			}

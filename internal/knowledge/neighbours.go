@@ -101,7 +101,9 @@ func (l *linker) runsOn(from, to int) bool {
 	case !isCapitalised(doc, to) && !isCapitalised(doc, to-1):
 		return namelike && next == nil || traits.has(namesake)
 	case !isCapitalised(doc, to):
-		return isCapitalised(doc, to+1) && adjoins(doc, to+1) && (lone && doc.Tokens[to].Hash == of || l.isParticle(to))
+		short := lone || to-from == 2 && doc.Tokens[from].Hash == the // The Edge of Reason
+		return short && doc.Tokens[to].Hash == of && (isCapitalised(doc, to+1) || isCapitalised(doc, to+2) && doc.Tokens[to+1].Hash == the) ||
+			isCapitalised(doc, to+1) && adjoins(doc, to+1) && l.isParticle(to)
 	case traits.has(calendar|function|legalForm) && !traits.has(familyName):
 		return false
 	case lone:

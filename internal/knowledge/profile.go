@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync/atomic"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -100,6 +101,11 @@ type profile struct {
 	stems, related []uint64
 	// surname is the key of the label's last part, if it is a person's.
 	surname uint64
+}
+
+// newProfiles bounds the memory that profiles take, at some 40 MB.
+func newProfiles(entities int) []atomic.Pointer[profile] {
+	return make([]atomic.Pointer[profile], min(entities, 1<<16))
 }
 
 func (s *Store) profile(entity uint32) *profile {

@@ -120,6 +120,8 @@ func (l *linker) nameOdds(r *reading, e entry, p *profile) float64 {
 		odds = loneNameOdds * l.loneOdds(r, e, p)
 	} else if r.lower && e&plain == 0 && !r.found {
 		odds *= l.lowerCaseOdds(r, p)
+	} else if r.to-r.from == 2 && !r.found && e&plain == 0 && l.startsByChance(r) {
+		odds *= 0.04
 	}
 	if e&alias != 0 {
 		odds *= 0.7
@@ -128,6 +130,15 @@ func (l *linker) nameOdds(r *reading, e entry, p *profile) float64 {
 		odds *= 0.7
 	}
 	return odds
+}
+
+// startsByChance reports whether the first of two words may be no part of a name: the Americans, among US.
+func (l *linker) startsByChance(r *reading) bool {
+	doc := l.doc
+	if is(doc, r.from, text.Word) && !isCapitalised(doc, r.from) {
+		return isCapitalised(doc, r.from+1) && l.traitsAt(r.from).has(common)
+	}
+	return doc.Tokens[r.from].Hash == the && startsSentence(doc, r.from)
 }
 
 // lowerCaseOdds is for a name of several words that is written without its capitals.
@@ -139,7 +150,8 @@ func (l *linker) lowerCaseOdds(r *reading, p *profile) float64 {
 	switch {
 	case p.class != person && !l.readContext().typed:
 		return 0
-	case ordinary, p.class != person && first.has(function): // will young, the wall
+	case ordinary, p.class != person && first.has(function), // will young, the wall
+		isCapitalised(l.doc, r.from) && l.traitsAt(r.to-1).has(common): // Edward said
 		return 0.03
 	}
 	return 0.5
@@ -184,8 +196,8 @@ func (l *linker) loneOdds(r *reading, e entry, p *profile) float64 {
 		odds *= 0.1
 	case e&acronym != 0 || t.Case == text.Upper && letters < 5:
 		odds *= 0.05
-	case letters < 5 && startsSentence(doc, r.from) && !is(doc, r.to, text.Suffix):
-		odds *= 0.5
+	case (letters < 5 || p.class != person) && startsSentence(doc, r.from) && !is(doc, r.to, text.Suffix) && c.uses.get(t.Hash)&withCapital == 0:
+		odds *= 0.4 // Reading is fun
 	}
 	someoneElse := r.traits.has(givenName|sharedFamily) || r.traits.has(familyName) && p.surname != text.Chain(0, key)
 	switch {

@@ -21,7 +21,7 @@ type Store struct {
 	words      table     // a word's key gives its traits
 	info       Info
 
-	profiles [1 << 14]atomic.Pointer[profile] // of the entities last met, by their numbers' low bits
+	profiles []atomic.Pointer[profile] // of the entities last met, by their numbers' low bits
 }
 
 // Info says how much a Store holds.
@@ -136,6 +136,7 @@ func Load(r *bundle.Reader) *Store {
 		words:      loadTable(r, "facts/words"),
 	}
 	r.JSON("facts/info.json", &s.info)
+	s.profiles = newProfiles(s.Len())
 	n := len(s.ends)
 	r.Require(s.Len() <= n && slices.IsSorted(s.ends) && (n == 0 || s.ends[n-1] == uint64(len(s.records))), "facts/ends")
 	r.Require(!slices.ContainsFunc(s.prominence, func(p float32) bool { return !(p >= 0 && p-p == 0) }), "facts/prominence")

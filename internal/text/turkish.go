@@ -31,18 +31,11 @@ func NameStems(word []rune) iter.Seq[[]rune] {
 
 func isVowel(r rune) bool { return strings.ContainsRune("aeiouöüâîû", r) }
 
+// spells reads from the end, where most words already differ.
 func spells(letters []rune, ending string) bool {
-	for i, r := range letters {
-		choices := ending[i : i+1]
-		switch choices {
-		case "A":
-			choices = "ae"
-		case "I":
-			choices = "iuü"
-		case "D":
-			choices = "dt"
-		}
-		if !strings.ContainsRune(choices, r) {
+	for i := len(letters) - 1; i >= 0; i-- {
+		r, want := letters[i], rune(ending[i])
+		if r != want && !(want == 'A' && (r == 'a' || r == 'e') || want == 'I' && (r == 'i' || r == 'u' || r == 'ü') || want == 'D' && (r == 'd' || r == 't')) {
 			return false
 		}
 	}

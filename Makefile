@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 # Builds, tests and linters then share one compile.
 export GOFLAGS += -trimpath
 
-.PHONY: build build-cuda demo test test-browser test-install test-neo4j test-models install dist lint bench
+.PHONY: build build-cuda demo test test-browser test-install test-neo4j test-sparql test-models install dist lint bench
 
 build:
 	go build -o bin/niyet ./cmd/niyet
@@ -51,6 +51,11 @@ test-install:
 # Needs a JDK (17 or 21) and Maven, which fetches Neo4j. The tests start and stop the server.
 test-neo4j:
 	go test -count=1 ./internal/graph/neo4j -neo4j
+
+# Needs Virtuoso (Debian's virtuoso-opensource-7-bin), which the tests start and stop on loopback.
+# NIYET_WIKIDATA_REPLIES may name a folder of recorded replies from Wikidata.
+test-sparql:
+	go test -count=1 ./internal/knowledge/source -sparql
 
 # Compares real encoders and tokenizers with Hugging Face's own libraries, and trains on the default ones.
 # NIYET_SENTENCES may name a file of sentences, one a line, for the tokenizers.

@@ -24,15 +24,16 @@ func endpointFlags(cmd *cobra.Command, s *llm.Settings) {
 }
 
 func (c *console) languageModel(s llm.Settings) (*llm.Client, error) {
-	s.Progress = c.progress.Update
-	s.Retrying = func(cause error, wait time.Duration) {
-		c.note("trying again in %v: %v", wait.Round(time.Second), cause)
-	}
+	s.Progress, s.Retrying = c.progress.Update, c.noteRetry
 	client, err := llm.New(s)
 	if err != nil {
 		return nil, misuse{err}
 	}
 	return client, nil
+}
+
+func (c *console) noteRetry(cause error, wait time.Duration) {
+	c.note("trying again in %v: %v", wait.Round(time.Second), cause)
 }
 
 // note writes a line to standard error.

@@ -58,7 +58,7 @@ func rootCommand(ui *console) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), askCommand(ui), evalCommand(ui), compareCommand(ui), serveCommand(),
 		checkCommand(ui), convertCommand(ui), generateCommand(ui), augmentCommand(ui), labelCommand(ui),
-		tuneCommand(ui), graphCommand(ui), vectorsCommand(ui), pretrainCommand(ui), recipeCommand(ui))
+		tuneCommand(ui), graphCommand(ui), factsCommand(ui), vectorsCommand(ui), pretrainCommand(ui), recipeCommand(ui))
 	return root
 }
 

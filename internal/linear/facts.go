@@ -21,6 +21,10 @@ func (t *terms) addFacts(in *nlu.Input) {
 			}
 		}
 	}
+	// Repeats would let an article's names outweigh its words.
+	for i := len(t.list) - len(t.facts); i < len(t.list); i++ {
+		t.list[i].count = 1
+	}
 }
 
 // factKey is the same for the same words: an id stands for its value's label and description.

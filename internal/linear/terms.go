@@ -33,9 +33,9 @@ const (
 type scales [termKinds]float32
 
 var (
-	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5, factTerm: 1.5, factWordTerm: 1}
+	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5, factTerm: 2, factWordTerm: 0.3}
 	// A new phrasing shares few pairs with a handful of templates.
-	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5, factTerm: 1.5, factWordTerm: 1}
+	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5, factTerm: 2, factWordTerm: 0.3}
 )
 
 // functionWordScale tells the classifier what few examples cannot: that "my" and "is" say little.

@@ -15,6 +15,7 @@ import (
 )
 
 // judgements has a line for each sampled link: its key, and then "right" or "wrong". They are model-labelled.
+// A place that stands for its team or university, or a work that stands for its series, counts as wrong.
 //
 //go:embed knowledge_judgements.tsv
 var judgements string

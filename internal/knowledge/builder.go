@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"math"
+	"runtime/debug"
 	"slices"
 )
 
@@ -156,13 +157,23 @@ func (b *Builder) Store() *Store {
 	for i := 0; i < len(order); i++ {
 		size += len(encode(i))
 	}
+	releaseGarbage(size)
 	s.records, s.ends = make([]byte, 0, size), make([]uint64, len(order))
 	for i := range order {
 		s.records = append(s.records, encode(i)...)
 		s.ends[i] = uint64(len(s.records))
 	}
+	releaseGarbage(size)
 	s.index()
 	return s
+}
+
+// releaseGarbage comes before the arrays of a large store, which would else be laid on top of as much
+// garbage as there is data. It takes milliseconds, because records hold no pointers.
+func releaseGarbage(size int) {
+	if size > 32*chunkSize {
+		debug.FreeOSMemory()
+	}
 }
 
 // byProminence lists the entities from the most prominent down.

@@ -70,7 +70,8 @@ func (l *linker) readContext() *context {
 		}
 	}
 	c.typed, c.headline, c.sport = capitals == 0, lower == 0 && capitals > 3, sports > 1
-	c.turkish = seen.has(turkish) || strings.ContainsAny(doc.Text[:min(len(doc.Text), 200)], "ğış")
+	start := doc.Text[:min(len(doc.Text), 200)]
+	c.turkish = seen.has(turkish) || strings.Contains(start, "ı") || strings.Contains(start, "ş") || strings.Contains(start, "ğ")
 	return c
 }
 

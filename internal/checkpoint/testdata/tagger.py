@@ -2,6 +2,8 @@
 
     python tagger.py                     makes the tiny random checkpoints in taggers/ anew
     python tagger.py NAME TEXTS OUTPUT   tags each line of TEXTS, and prints the CPU time it took
+
+Needs torch and transformers. The tiny checkpoints take their tokenizers from those in tiny/.
 """
 
 import json

@@ -178,6 +178,9 @@ func (t *trainer) print(model *trained) {
 		addTopics(&rows, model.Topics)
 	}
 	rows.Add("Entity types", counted(model.Entities))
+	if model.KnownEntities > 0 {
+		rows.Add("Entities with facts", fmt.Sprint(model.KnownEntities))
+	}
 	if model.Questions > 0 {
 		rows.Add("Queries", fmt.Sprint(model.Questions))
 	}

@@ -28,8 +28,10 @@ func (t *terms) addFacts(in *nlu.Input) {
 }
 
 // factKey is the same for the same words: an id stands for its value's label and description.
-func factKey(fact *nlu.Fact) uint64 {
-	key, name := uint64(factTerm), cmp.Or(fact.ID, fact.Value)
+func factKey(fact *nlu.Fact) uint64 { return keyOf(factTerm, cmp.Or(fact.ID, fact.Value)) }
+
+func keyOf(kind termKind, name string) uint64 {
+	key := uint64(kind)
 	for i := range len(name) {
 		key = text.Chain(key, uint64(name[i]))
 	}

@@ -26,6 +26,7 @@ const (
 	gramTerm               // characters of a word
 	factTerm               // a fact of a linked entity
 	factWordTerm           // a word of a fact
+	entityTerm             // a linked entity
 	termKinds
 )
 
@@ -33,9 +34,9 @@ const (
 type scales [termKinds]float32
 
 var (
-	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5, factTerm: 2, factWordTerm: 0.3}
+	usualScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.8, matchTerm: 3, gramTerm: 0.5, factTerm: 2, factWordTerm: 0.3, entityTerm: 1}
 	// A new phrasing shares few pairs with a handful of templates.
-	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5, factTerm: 2, factWordTerm: 0.3}
+	templateScales = scales{wordTerm: 1, characterTerm: 1, pairTerm: 0.3, matchTerm: 3, gramTerm: 0.5, masksTerm: 5, orderTerm: 0.5, factTerm: 2, factWordTerm: 0.3, entityTerm: 1}
 )
 
 // functionWordScale tells the classifier what few examples cannot: that "my" and "is" say little.
@@ -88,13 +89,23 @@ func (t *terms) read(in *nlu.Input) {
 	size := 4 << bits.Len(uint(most))
 	t.list, t.slots = slices.Grow(t.list[:0], most), slices.Grow(t.slots[:0], size)[:size]
 	clear(t.slots)
-	previous, masks := uint64(edgeOfText), in.Masks
+	previous, masks, links := uint64(edgeOfText), in.Masks, in.Links
 	for i := 0; i < len(tokens); i++ {
 		token, first := &tokens[i], i
 		key := token.Hash
+		for len(links) > 0 && links[0].End <= int(token.Start) {
+			links = links[1:]
+		}
 		switch {
 		case len(masks) > 0 && masks[0].From == i:
 			key, i, masks = matchKey(masks[0]), masks[0].To-1, masks[1:]
+		case len(links) > 0 && links[0].Start <= int(token.Start) && (len(masks) == 0 || int(tokens[masks[0].From].Start) >= links[0].End):
+			// A linked name is one term. Its spelling says nothing, and a new one would make the text look strange.
+			for i+1 < len(tokens) && int(tokens[i+1].End) <= links[0].End {
+				i++
+			}
+			t.add(keyOf(entityTerm, links[0].ID), entityTerm, first, i)
+			key = uint64(entityTerm)
 		case token.Kind <= text.Suffix:
 			t.add(key, wordTerm, i, i)
 		default:

@@ -48,7 +48,7 @@ preprocess:
   fold: false
   # none, auto for the language's list, or a file of words.
   stop_words: none
-  # Cut English and Turkish words to their Snowball stems.
+  # Cut words to their Snowball stems.
   stem: false
 
 facts:

@@ -67,6 +67,14 @@ export function entitiesCard(reply) {
     entities.map((entity) => [...columns.map(([, key]) => entity[key] ?? ""), value(entity)])));
 }
 
+export function linksCard({ linked_entities: links }) {
+  if (!links) return null;
+  const facts = (link) => link.facts.map(({ property, value }) => `${property}: ${value}`).join("; ");
+  return card("links", "Linked entities", links.length === 0
+    ? note("None found.")
+    : table(["Mention", "Entity", "Facts"], links.map((link) => [link.text, `${link.label} (${link.id})`, facts(link)])));
+}
+
 // responseText is the first wording of a retrieval intent's response, if it has one.
 export const responseText = (reply) => selection(reply)?.response.responses?.[0]?.text;
 

@@ -3,7 +3,7 @@
 import { answerCard, queryCard, sentence } from "./answer.js";
 import { counted, element, scroller } from "./elements.js";
 import { textCard } from "./marks.js";
-import { describeIntent, entitiesCard, intentsCard, responseCard, responseText } from "./prediction.js";
+import { describeIntent, entitiesCard, intentsCard, linksCard, responseCard, responseText } from "./prediction.js";
 
 // replyView lays a reply out. previous is the answer that was sent with its text, and
 // choose is called with a value that the user picks.
@@ -17,7 +17,7 @@ export function replyView(reply, previous, lang, choose) {
   return [
     textCard(reply.text, reply.entities ?? [], words, wordsTitle, lang, guess),
     column(reply.answer && answerCard(reply.answer, lang, choose), responseCard(reply, lang), reply.answer && queryCard(reply.answer)),
-    column(intentsCard(reply, followUp), entitiesCard(reply)),
+    column(intentsCard(reply, followUp), entitiesCard(reply), linksCard(reply)),
     jsonView(reply),
   ];
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime/debug"
@@ -126,9 +127,14 @@ func (c *collector) collect(paths []string) error {
 			return err
 		}
 	}
-	if job.Settings.Language, err = pipeline.LanguageOf(data, job.Settings.Language); err != nil {
+	language, err := pipeline.LanguageOf(data, job.Settings.Language)
+	if err != nil {
 		return err
-	} else if job.Settings.Language == "und" {
+	}
+	if language != "und" {
+		// A variant such as zh-hant is kept, as it has labels of its own.
+		job.Settings.Language = cmp.Or(strings.ToLower(strings.ReplaceAll(job.Settings.Language, "_", "-")), language)
+	} else {
 		job.Settings.Language = ""
 	}
 	texts, err := c.corpus(ctx, data.Examples)
@@ -139,6 +145,9 @@ func (c *collector) collect(paths []string) error {
 		var others []string
 		if job.Names, others = texts.Names(job.Settings.Types, c.mentionTypes); len(job.Names) == 0 && len(others) > 0 {
 			return misusef("the finder gave only mentions of other types (%s); choose among them with --mention-type", terminal.List(others, 10))
+		}
+		if len(job.Names) == 0 && job.OnlyNames {
+			return misusef("--only-mentioned found no names in the data; for text without capitals, name a finder with --mentions")
 		}
 	}
 

@@ -4,38 +4,39 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
 )
 
-// addFacts gives each fact the tokens of its mention, which an explanation then credits.
+// addFacts gives each entity and fact the tokens of its first mention, which an explanation then credits.
 func (t *terms) addFacts(in *nlu.Input) {
+	first := len(t.list)
 	t.facts = t.facts[:0]
 	for i := range in.Links {
-		link := &in.Links[i]
+		link, known := &in.Links[i], len(t.list)
+		if t.add(keyOf(entityTerm, link.ID), entityTerm, 0, 0); len(t.list) == known {
+			continue
+		}
 		from, to := in.Cover(link.Start, link.End)
+		t.list[known].first, t.list[known].last = int32(from), int32(to-1)
 		for j := 0; j < len(link.Facts) && len(t.facts) <= math.MaxUint16; j++ {
-			known := len(t.list)
-			if t.add(factKey(&link.Facts[j]), factTerm, from, to-1); len(t.list) > known {
-				t.list[known].fact, t.facts = uint16(len(t.facts)), append(t.facts, &link.Facts[j])
+			// An id stands for its value's label and description.
+			fact, known := &link.Facts[j], len(t.list)
+			if t.add(keyOf(factTerm, cmp.Or(fact.ID, fact.Value)), factTerm, from, to-1); len(t.list) > known {
+				t.list[known].fact, t.facts = uint16(len(t.facts)), append(t.facts, fact)
 			}
 		}
 	}
 	// Repeats would let an article's names outweigh its words.
-	for i := len(t.list) - len(t.facts); i < len(t.list); i++ {
+	for i := first; i < len(t.list); i++ {
 		t.list[i].count = 1
 	}
 }
 
-// factKey is the same for the same words: an id stands for its value's label and description.
-func factKey(fact *nlu.Fact) uint64 { return keyOf(factTerm, cmp.Or(fact.ID, fact.Value)) }
-
 func keyOf(kind termKind, name string) uint64 {
-	key := uint64(kind)
-	for i := range len(name) {
-		key = text.Chain(key, uint64(name[i]))
-	}
-	return key
+	return text.Chain(uint64(kind), xxhash.Sum64String(name))
 }
 
 func appendFactWords(keys []uint64, tokens []text.Token) []uint64 {

@@ -83,7 +83,7 @@ func (t *terms) read(in *nlu.Input) {
 		most += 3*mostOrdered + 2
 	}
 	for i := range in.Links {
-		most += len(in.Links[i].Facts)
+		most += 1 + len(in.Links[i].Facts)
 	}
 	// A table this empty seldom has a collision to mispredict.
 	size := 4 << bits.Len(uint(most))
@@ -100,11 +100,10 @@ func (t *terms) read(in *nlu.Input) {
 		case len(masks) > 0 && masks[0].From == i:
 			key, i, masks = matchKey(masks[0]), masks[0].To-1, masks[1:]
 		case len(links) > 0 && links[0].Start <= int(token.Start) && (len(masks) == 0 || int(tokens[masks[0].From].Start) >= links[0].End):
-			// A linked name is one term. Its spelling says nothing, and a new one would make the text look strange.
+			// A linked name is left to addFacts. Its spelling says nothing, and a new one would make the text look strange.
 			for i+1 < len(tokens) && int(tokens[i+1].End) <= links[0].End {
 				i++
 			}
-			t.add(keyOf(entityTerm, links[0].ID), entityTerm, first, i)
 			key = uint64(entityTerm)
 		case token.Kind <= text.Suffix:
 			t.add(key, wordTerm, i, i)

@@ -176,7 +176,11 @@ func (c *collection) keep() error {
 func (c *collection) write(path string) (store *knowledge.Store, err error) {
 	c.goOn()
 	c.ledger.Collected = time.Now().UTC()
-	store = c.builder.Store()
+	builder := c.builder
+	if !c.ledger.Unfinished {
+		c.builder = nil // its memory is then free while the store is indexed
+	}
+	store = builder.Store()
 	if store.Ledger, err = json.Marshal(c.ledger); err != nil {
 		return nil, err
 	}

@@ -132,11 +132,11 @@ func join(text []float32, facts []*entry, weight float32) []float32 {
 	return slices.Concat(text, ofLength(mean, weight))
 }
 
-// pooled is the mean of a text's windows, with length 1.
+// pooled is a mean of a text's windows, with length 1. The earlier ones weigh more, as a text tends to open with its subject.
 func pooled(windows [][]float32) []float32 {
 	sum := make([]float32, len(windows[0]))
-	for _, window := range windows {
-		vec.AddScaled(sum, window, 1)
+	for i, window := range windows {
+		vec.AddScaled(sum, window, float32(1/math.Sqrt(float64(1+i))))
 	}
 	return ofLength(sum, 1)
 }

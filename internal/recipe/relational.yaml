@@ -24,10 +24,11 @@ neural:
   # The rest is for the heads logistic, mlp and cnn.
   parts:
     # The CNN's filters, and the dense layers that the MLP and the CNN end in.
-    width: 8
+    width: 4
     layers: 1
     hidden: 128
   training:
+    fresh_rate: 0.005
     dropout: 0.3
     contrast: 0
     review: 1

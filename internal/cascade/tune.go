@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/niyet-nlu/niyet/internal/blend"
 	"github.com/niyet-nlu/niyet/internal/crf"
-	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // usualTuning is about what large data sets give. A few held-out texts move it only a little.
@@ -17,36 +17,17 @@ const firmness = 100
 
 func strain(weight, usual float32) float64 { return firmness * float64((weight-usual)*(weight-usual)) }
 
-// tuneEvidence finds the blend under which the right classes are likeliest. Its sharpness is left free, as calibration sets that.
 func (l *Learner) tuneEvidence(checks []check) {
-	checks = slices.DeleteFunc(slices.Clone(checks), func(c check) bool { return c.item.Class < 0 })
-	shares, sharpnesses := []float32{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}, []float32{3, 4, 5.5, 7.5, 10, 13, 17}
-	losses := make([]float64, len(shares)*len(sharpnesses))
-	fast, slow, both := make([]float32, l.classes), make([]float32, l.classes), make([]float32, l.classes)
+	var scored []blend.Check
 	for _, c := range checks {
-		l.fast.Score(c.in, fast)
-		l.slow.Score(c.in, slow)
-		for i := range losses {
-			share := shares[i/len(sharpnesses)]
-			copy(both, fast)
-			losses[i] += logLoss(blended(both, share, slow, 1-share), c.item.Class, sharpnesses[i%len(sharpnesses)])
+		if c.item.Class >= 0 {
+			both := blend.Check{First: make([]float32, l.classes), Second: make([]float32, l.classes), Class: c.item.Class}
+			l.fast.Score(c.in, both.First)
+			l.slow.Score(c.in, both.Second)
+			scored = append(scored, both)
 		}
 	}
-	for i := range losses {
-		losses[i] += strain(shares[i/len(sharpnesses)], usualTuning.FastEvidence)
-	}
-	l.FastEvidence = shares[slices.Index(losses, slices.Min(losses))/len(sharpnesses)]
-}
-
-// worstLoss keeps a few wrong labels from deciding.
-const worstLoss = 8
-
-func logLoss(evidence []float32, class int, sharpness float32) float64 {
-	var sum float32
-	for _, e := range evidence {
-		sum += vec.Exp(min(sharpness*(e-evidence[class]), worstLoss))
-	}
-	return min(math.Log(float64(sum)), worstLoss)
+	l.FastEvidence = blend.Prior{Share: usualTuning.FastEvidence, Firmness: firmness}.Best(scored)
 }
 
 // tuneTags finds the blend under which the right tags are likeliest, which also calibrates their confidence.

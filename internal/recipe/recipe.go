@@ -135,11 +135,13 @@ func Load(nameOrFile string, set []string) (*Recipe, error) {
 	if r.Learner != relationalLearner && r.Relational != usual.Relational {
 		return nil, settingError{fmt.Errorf("a relational setting would change nothing in the recipe %q; use the recipe %q", r.Name, relationalLearner)}
 	}
-	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate(), r.Neural.Validate(), r.Relational.Validate(), r.validateFacts()); err != nil {
+	if err := errors.Join(r.Noise.Validate(), r.Linear.Validate(), r.Neural.Validate(), r.validateFacts()); err != nil {
 		return nil, settingError{err}
 	}
 	if r.Learner != relationalLearner {
 		r.Relational = relational.Settings{}
+	} else if err := (relational.Method{Settings: &r.Relational, Neural: &r.Neural}).Validate(); err != nil {
+		return nil, settingError{err}
 	}
 	switch {
 	case r.Sentences && r.Intents == Multiple:

@@ -37,9 +37,6 @@ func (m Method) Validate() error {
 
 // Fit implements nlu.Method.
 func (m Method) Fit(ctx context.Context, lesson *nlu.Lesson) (nlu.Learner, error) {
-	if err := m.Validate(); err != nil {
-		return nil, err
-	}
 	if len(lesson.Classes) > linear.MaxClasses {
 		return nil, fmt.Errorf("the data has %d intents, and the limit is %d; check that the intent column is the right one", len(lesson.Classes), linear.MaxClasses)
 	}

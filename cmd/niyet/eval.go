@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/experiment"
 	"github.com/niyet-nlu/niyet/internal/metric"
@@ -42,7 +43,8 @@ func evalCommand(ui *console) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	cmd.RunE = action(func(args []string) error {
-		if !namesModel(args[0]) {
+		// By itself, what looks like a hub name is more likely a mistyped folder of data.
+		if !namesModel(args[0]) && (len(args) == 1 || !checkpoint.IsNamedInPlaceOfData(args[0])) {
 			return e.crossValidate(args)
 		}
 		if i := slices.IndexFunc(foldFlagNames, flags.Changed); i >= 0 {
@@ -69,7 +71,7 @@ func evalCommand(ui *console) *cobra.Command {
 func namesModel(path string) bool {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
-		return false
+		return checkpoint.IsNamedInPlaceOfData(path)
 	}
 	if strings.EqualFold(filepath.Ext(path), ".niyet") || strings.HasSuffix(path, stateSuffix) {
 		return true

@@ -98,3 +98,23 @@ func IsNamedBy(path string) bool {
 	// A published tagger's name has several parts, as bert-base-NER does.
 	return model.Revision != "" || !isFile && strings.ContainsAny(name, "-_")
 }
+
+// IsNamedInPlaceOfData is IsNamedBy where data may stand too: a folder of data may have a
+// config.json but no weights, and a mistyped data file, with its extension, is no hub name.
+func IsNamedInPlaceOfData(path string) bool {
+	if !IsNamedBy(path) {
+		return false
+	}
+	if _, err := os.Stat(path); err != nil {
+		extension := filepath.Ext(path) // or the end of a version, as in ner-v1.2
+		return extension == "" || extension != ".bz2" && strings.ContainsAny(extension, "0123456789-_@")
+	}
+	for _, format := range formats {
+		for _, name := range []string{format.file, format.file + ".index.json"} {
+			if _, err := os.Stat(filepath.Join(path, name)); err == nil {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -3,8 +3,10 @@ package source
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/knowledge"
@@ -59,9 +61,12 @@ func (c *Corpus) Names(types, mentionTypes []string) (names, others []string) {
 		}
 		return knowledge.MayBe(mentionType, types)
 	}
+	// A capitalised word with a digit is a code, an account or a password sooner than a person.
+	noCodes := c.found == nil && !knowledge.MayBe("ORG", types) && !knowledge.MayBe("LOC", types)
 	var doc text.Doc
 	for i := range c.Texts {
 		doc.Reset(c.Texts[i])
+		addresses := addressesIn(doc.Text)
 		var mentions []knowledge.Mention
 		if c.found == nil {
 			mentions = knowledge.Candidates(&doc)
@@ -71,12 +76,32 @@ func (c *Corpus) Names(types, mentionTypes []string) (names, others []string) {
 		for _, m := range mentions {
 			if c.found != nil && !fits(m.Type) {
 				unfit[m.Type] = true
-			} else if name := nameOf(&doc, m); name != "" {
+			} else if name := nameOf(&doc, m); name != "" && !overlaps(addresses, &doc, m) && !(noCodes && strings.ContainsFunc(name, unicode.IsDigit)) {
 				distinct[name] = true
 			}
 		}
 	}
 	return slices.Sorted(maps.Keys(distinct)), slices.Sorted(maps.Keys(unfit))
+}
+
+// address matches an e-mail address or a URL, whose parts may be private and are not asked about.
+var address = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\p{Latin}\d._%+-]+@[\p{Latin}\d.-]+|(?i:[a-z]+://|www\.)[!-~\p{Latin}]+`)
+})
+
+// addressesIn spares most texts the regex.
+func addressesIn(s string) [][]int {
+	if !slices.ContainsFunc([]string{"@", "://", "www.", "WWW."}, func(sign string) bool { return strings.Contains(s, sign) }) {
+		return nil
+	}
+	return address().FindAllStringIndex(s, -1)
+}
+
+// overlaps reports whether the mention shares a byte with one of the spans, which are in order.
+func overlaps(spans [][]int, doc *text.Doc, m knowledge.Mention) bool {
+	start, end := int(doc.Tokens[m.From].ByteStart), int(doc.Tokens[m.To-1].ByteEnd)
+	next, _ := slices.BinarySearchFunc(spans, start+1, func(span []int, at int) int { return span[1] - at })
+	return next < len(spans) && spans[next][0] < end
 }
 
 // nameOf leaves off a suffix such as 's or 'nin, and undoes the wrapping of lines.

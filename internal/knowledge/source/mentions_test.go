@@ -29,3 +29,12 @@ func TestOnlyFittingMentionsAreSent(t *testing.T) {
 		}
 	}
 }
+
+func TestAddressesAndCodesAreNotSent(t *testing.T) {
+	c := Corpus{Texts: []string{"ask Ali Veli (Çağla.Doe@Corp.com), see https://x.org/Secret-Plan?Key=Abc and Ann Lee; card TR3300, or Nokia N95"}}
+	for kind, want := range map[string][]string{"Q5": {"Ali Veli", "Ann Lee"}, "Q2424752": {"Ali Veli", "Ann Lee", "Nokia N95", "TR3300"}} {
+		if names, _ := c.Names([]string{kind}, nil); !slices.Equal(names, want) {
+			t.Errorf("%s: got %q, want %q", kind, names, want)
+		}
+	}
+}

@@ -41,9 +41,9 @@ sent the names in DATA, or from a Wikidata dump or a graph, with nothing sent an
   niyet facts -o people.facts --dump latest-all.json.gz --language tr --min-prominence 5
   niyet facts -o products.facts --graph graph/ --type Product
   niyet facts people.facts "Ada Lovelace wrote to Charles Babbage"`,
-		RunE: action(c.run),
 	}
 	flags, s := cmd.Flags(), &c.job.Settings
+	cmd.RunE = action(func(args []string) error { return c.run(args, flags.Changed) })
 	flags.SortFlags = false
 	flags.StringVarP(&c.job.Output, "output", "o", "", "the store's `file`")
 	flags.StringVar(&c.connection.Endpoint, "endpoint", "", "ask the SPARQL endpoint at this `URL`, or \"wikidata\"")
@@ -80,7 +80,10 @@ func (c *collector) setMaxAge(age string) (err error) {
 	return nil
 }
 
-func (c *collector) run(args []string) error {
+// collectingFlags mean nothing to a look into a store.
+var collectingFlags = []string{"refresh", "max-age", "type", "property", "language", "min-prominence", "only-mentioned", "mention-type", "contact", "batch", "timeout"}
+
+func (c *collector) run(args []string, given func(flag string) bool) error {
 	if c.finder == "names" { // as a recipe says it
 		c.finder = ""
 	}
@@ -88,6 +91,9 @@ func (c *collector) run(args []string) error {
 	case c.mentionTypes != nil && c.finder == "":
 		return misusef("--mention-type needs a finder; name one with --mentions")
 	case !sourced && c.job.Output == "" && len(args) > 0:
+		if i := slices.IndexFunc(collectingFlags, given); i >= 0 {
+			return misusef("--%s is for collecting, which needs -o STORE and one of --endpoint, --dump and --graph", collectingFlags[i])
+		}
 		return c.show(args[0], args[1:])
 	case !sourced:
 		return misusef("name a source of facts with --endpoint, --dump or --graph, or a STORE to look into")
@@ -211,5 +217,8 @@ func (c *collector) corpus(ctx context.Context, examples []niyet.Example) (*sour
 		return nil, err
 	}
 	defer model.Close()
+	if len(model.Info().Entities) == 0 {
+		return nil, misusef("--mentions: %s finds no entities; name a model that does, or leave the flag out", c.finder)
+	}
 	return texts, texts.Find(ctx, func(texts []string) ([]niyet.Prediction, error) { return model.ParseAll(texts) }, c.progress.Update)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/niyet-nlu/niyet"
@@ -37,6 +38,9 @@ func (c *collector) show(path string, texts []string) error {
 	}
 	data := new(niyet.Dataset)
 	for _, text := range texts {
+		if _, err := os.Stat(text); err == nil {
+			c.warn(niyet.Problem{Message: fmt.Sprintf("%s is taken as a text; to read the data of that name, pass it with --input", text)})
+		}
 		data.Examples = append(data.Examples, niyet.Example{Text: text})
 	}
 	if c.inspect != nil {

@@ -59,7 +59,7 @@ func (c Candidate) with(suffix string, set ...string) Candidate {
 func (c Candidate) pair() []Candidate {
 	knowing := c.with(" + facts")
 	knowing.WithoutFacts = c.Name
-	return []Candidate{c.with("", "facts.store=none"), knowing}
+	return []Candidate{c.with("", "facts.store=none", "facts.mentions=names"), knowing}
 }
 
 func (c *Comparison) isOfFacts() bool {

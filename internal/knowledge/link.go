@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -179,7 +180,7 @@ func (l *linker) finish(links []nlu.Linked, byFinder bool) []nlu.Linked {
 			if m := &l.matches[owner-1]; m.from == i && m.entity != nil {
 				links = append(links, nlu.Linked{
 					Text: doc.Slice(m.from, m.to), Start: int(doc.Tokens[m.from].Start), End: int(doc.Tokens[m.to-1].End),
-					ID: m.entity.id, Label: m.entity.label, Confidence: m.confidence, Facts: m.entity.facts,
+					ID: m.entity.id, Label: m.entity.label, Confidence: math.Round(m.confidence*1e4) / 1e4, Facts: m.entity.facts,
 				})
 			}
 		}

@@ -64,7 +64,7 @@ func docOf(s string) *text.Doc {
 func summary(t *testing.T, s string, links []nlu.Linked) string {
 	var parts []string
 	for _, link := range links {
-		if string([]rune(s)[link.Start:link.End]) != link.Text || link.Confidence < 0.6 || link.Confidence >= 1 {
+		if string([]rune(s)[link.Start:link.End]) != link.Text || link.Confidence < 0.6 || link.Confidence > 1 {
 			t.Errorf("%q gave %+v", s, link)
 		}
 		parts = append(parts, link.Text+"="+link.ID)

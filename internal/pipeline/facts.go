@@ -25,6 +25,9 @@ type facts struct {
 // openFacts returns nil if the recipe names no store.
 func openFacts(ctx context.Context, settings recipe.Facts, opts Options) (f *facts, err error) {
 	if settings.IsZero() {
+		if settings.Mentions != "" && settings.HasFinder() {
+			opts.Warn(nlu.Problem{Message: "facts.mentions changes nothing without a store of facts; name one with --facts"})
+		}
 		return nil, nil
 	}
 	f = &facts{}

@@ -62,7 +62,10 @@ type checker struct {
 	transform.NopResetter
 	at      nlu.Source
 	afterCR bool
+	start   string // the first bytes, up to the length of zipStart
 }
+
+const zipStart = "PK\x03\x04"
 
 func (c *checker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
 	if len(src) > len(dst) {
@@ -84,8 +87,11 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err er
 			nDst++
 		}
 	}
+	c.start += string(src[:min(good, len(zipStart)-len(c.start))])
 	c.at.Line += bytes.Count(dst[:nDst], []byte{'\n'})
 	switch {
+	case bad && c.start == zipStart:
+		err = c.at.Problemf("this is no text but a zip archive, as a model, a store of facts or a workbook is; check the order of the arguments")
 	case bad && src[good] == 0:
 		err = c.at.Problemf("there is a NUL byte here; remove it or, if the file is UTF-16, pass --encoding utf-16")
 	case bad:

@@ -33,6 +33,7 @@ func TestDecode(t *testing.T) {
 		{name: "not UTF-8 though named", raw: "a\n\xff", encoding: "utf-8", failure: "f.txt:2: byte 0xFF"},
 		{name: "not UTF-8 though marked", raw: "\uFEFFa\n\xff", failure: "f.txt:2: byte 0xFF"},
 		{name: "cut character", raw: "a\n\xe6\x9d", failure: "f.txt:2: byte 0xE6"},
+		{name: "zip", raw: "PK\x03\x04\x14\x00", failure: "f.txt:1: this is no text but a zip archive"},
 		{name: "UTF-16 unmarked", raw: "a\x00b\x00", failure: "f.txt:1: there is a NUL"},
 		{name: "unknown encoding", encoding: "klingon", failure: `unknown --encoding "klingon"`},
 	} {

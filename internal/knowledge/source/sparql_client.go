@@ -53,7 +53,7 @@ func NewEndpoint(c Connection) (*Endpoint, error) {
 		return nil, errors.New("--endpoint takes wikidata, or an http or https URL such as http://127.0.0.1:8890/sparql")
 	case address.User != nil:
 		return nil, errors.New("the endpoint must hold no password; an endpoint that needs a login cannot be used")
-	case contact == "" && strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(address.Hostname()), "."), ".wikidata.org"):
+	case contact == "" && isWikidataHost(address):
 		return nil, errors.New("pass --contact with your own e-mail or web address: Wikidata requires one of whoever runs the queries")
 	case contact != "" && (!strings.Contains(contact, "@") && !strings.Contains(contact, "://") || strings.ContainsFunc(contact, unicode.IsControl)):
 		return nil, errors.New("--contact takes your e-mail address, or a web address that starts with https://")
@@ -68,6 +68,10 @@ func NewEndpoint(c Connection) (*Endpoint, error) {
 	}
 	server := retry.Client{URL: address, Timeout: c.Timeout, FirstWait: time.Second, ThrottledWait: time.Minute, Redial: true, Retrying: c.Retrying}
 	return &Endpoint{server: server, agent: agent, batch: c.Batch}, nil
+}
+
+func isWikidataHost(address *url.URL) bool {
+	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(address.Hostname()), "."), ".wikidata.org")
 }
 
 // term is a value in a reply.
@@ -148,8 +152,10 @@ func (e *Endpoint) refusal(response *http.Response, body []byte) error {
 	switch status := response.StatusCode; {
 	case status < 400:
 		return fmt.Errorf("%w; redirects are not followed, so name the final address", failure)
-	case status == http.StatusForbidden:
+	case status == http.StatusForbidden && isWikidataHost(e.server.URL):
 		return fmt.Errorf("%w; check --contact, or wait: Wikidata bans a client that ignores its limits for a day", failure)
+	case status == http.StatusForbidden || status == http.StatusUnauthorized:
+		return fmt.Errorf("%w; the endpoint may want --contact, or a login, which niyet cannot give", failure)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return fmt.Errorf("%w; check --endpoint, whose address often ends in /sparql", failure)
 	case status == http.StatusRequestEntityTooLarge || status == http.StatusInternalServerError || status == http.StatusGatewayTimeout:

@@ -104,7 +104,8 @@ func TestFailuresAreRetriedReportedAndNeverStored(t *testing.T) {
 	}{
 		"throttled":     {reply(429, "<html>Slow down</html>", "Retry-After", "0"), 5, "429"},
 		"long wait":     {reply(429, "", "Retry-After", "3600"), 1, "a wait of 1h"},
-		"banned":        {reply(403, "<html>No</html>"), 1, "--contact"},
+		"banned":        {reply(403, "<html>No</html>"), 1, "--contact, or a login"},
+		"login":         {reply(401, ""), 1, "or a login"},
 		"time-out":      {reply(500, "java.util.concurrent.TimeoutException"), 5, "--batch"},
 		"page":          {reply(200, "<!DOCTYPE html><p>Log in"), 5, "no SPARQL result"},
 		"empty":         {reply(200, ""), 5, "no SPARQL result"},

@@ -121,6 +121,7 @@ func (c *collector) collect(paths []string) error {
 		return err
 	}
 	defer closeSource()
+	chosen := len(job.Settings.Properties) > 0
 	if err := job.Settle(ctx); err != nil {
 		if _, wrong := errors.AsType[source.SettingError](err); wrong {
 			return misuse{err}
@@ -176,8 +177,17 @@ func (c *collector) collect(paths []string) error {
 	}
 	if result.Store.Len() == 0 {
 		c.warn(niyet.Problem{Message: "the endpoint knows none of the names; check --type and --language"})
+	} else if c.graph == nil { // a graph's properties are checked before it is read
+		c.warnOfUnused(result.Store.Unused(job.Settings.Properties), chosen)
 	}
 	return c.result(report, func() { c.printReport(report) })
+}
+
+// warnOfUnused lets one of the default properties pass: few people have held a position.
+func (c *collector) warnOfUnused(properties []string, chosen bool) {
+	if len(properties) > 0 && (chosen || len(properties) == len(c.job.Settings.Properties)) {
+		c.warn(niyet.Problem{Message: "no entity has a fact of " + terminal.List(properties, 10) + "; check --property, and that the source has labels for the values"})
+	}
 }
 
 func (c *collector) openSource(ctx context.Context) (closeSource func() error, err error) {

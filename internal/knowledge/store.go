@@ -79,6 +79,21 @@ func (s *Store) Entities() iter.Seq[Entity] {
 	}
 }
 
+// Unused returns those of the properties, given by their ids, of which no entity has a claim in words.
+func (s *Store) Unused(properties []string) []string {
+	unused := slices.Clone(properties)
+	var r record
+	for n := 0; n < s.Len() && len(unused) > 0; n++ {
+		r.read(s.at(uint32(n)))
+		for _, c := range r.claims {
+			if i := slices.Index(unused, s.head(c.property).id); i >= 0 && (c.literal != "" || s.head(c.value).label != "") {
+				unused = slices.Delete(unused, i, i+1)
+			}
+		}
+	}
+	return unused
+}
+
 // Builder returns one that holds what s does.
 func (s *Store) Builder() *Builder {
 	b := new(Builder)

@@ -110,6 +110,8 @@ type Lesson struct {
 	Templated bool
 	// Mask does that to the Input of item i, if Templated, before it is classified.
 	Mask func(i int, in *Input)
+	// Documents means that the texts are long and never fall back, so that only the order of the evidence counts.
+	Documents bool
 	// Folds is the number of folds to hold out, one after the other.
 	Folds int
 

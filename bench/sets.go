@@ -41,6 +41,7 @@ var sets = []set{
 		read: files("kuake-qic", "KUAKE-QIC_train.json", "", "KUAKE-QIC_dev.json")},
 	{name: "ttc-3600", intents: true, read: news("ttc-3600/TTC-3600_Orj.tar.gz")},
 	{name: "bbc-news", intents: true, read: news("bbc-news/bbc.tar.gz")},
+	{name: "20newsgroups", intents: true, read: newsgroups()},
 	{name: "weibo-ner", entities: true, unspaced: true, read: filesOf(readWeibo, "weibo-ner",
 		"weiboNER_2nd_conll.train", "weiboNER_2nd_conll.dev", "weiboNER_2nd_conll.test")},
 	{name: "turkish-wiki-ner", entities: true,
@@ -50,14 +51,13 @@ var sets = []set{
 	{name: "clinc150-5shot", intents: true, extra: true, read: files("clinc150-fewshot", "train_5", "valid", "test")},
 	{name: "cmid-13class", intents: true, unspaced: true, extra: true,
 		read: filesOf(with(corpus.Options{IntentColumn: "label_class"}), "cmid-13class", "train.csv", "", "test.csv")},
-	{name: "20newsgroups", intents: true, extra: true, read: newsgroups()},
-	{name: "20newsgroups-7", read: newsgroups(sevenGroups...)},
 	{name: "wnut17", entities: true, extra: true,
 		read: files("wnut17", "wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated")},
 
 	{name: covidSet, unspaced: true, read: filesOf(with(corpus.Options{Format: "jsonl"}), covidSet, "train.txt", "valid.txt", "test.txt")},
 	// CLUENER's test split has no labels.
 	{name: "cluener", unspaced: true, read: filesOf(readCluener, "cluener", "train.json", "", "dev.json")},
+	{name: "20newsgroups-7", read: newsgroups(sevenGroups...)},
 	{name: "planted-en", read: plantedEnglish.read},
 	{name: "planted-zh", unspaced: true, read: plantedChinese.read},
 }

@@ -80,6 +80,11 @@ func (t *trainer) run(paths []string) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
+	release, err := t.takeTurn(ctx, t.output)
+	if err != nil {
+		return err
+	}
+	defer release()
 	model, err := t.fit(ctx, data)
 	if err != nil {
 		return err
@@ -90,6 +95,7 @@ func (t *trainer) run(paths []string) error {
 // prepare checks the recipe and the output, and reads the data.
 func (t *trainer) prepare(paths []string) (data *niyet.Dataset, err error) {
 	t.started = time.Now()
+	boundGarbage()
 	if t.output == "" {
 		return nil, misusef("missing -o MODEL; name the file to write, such as -o model.niyet")
 	}
@@ -131,7 +137,7 @@ func (t *trainer) fit(ctx context.Context, data *niyet.Dataset) (*trained, error
 		return nil, orResumable(err, t.opts.StateFile)
 	}
 	defer model.Close()
-	// A network's progress is gone by now, so its model is saved even so.
+	// A network took long to train, so its model is saved even so.
 	if err := ctx.Err(); err != nil && !t.recipe.HasNetwork() {
 		return nil, err
 	}

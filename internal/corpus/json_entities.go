@@ -67,6 +67,7 @@ func decodeEntityList(raw jsontext.Value) (entities []nlu.Entity, ok bool) {
 			listed = append(listed, listedEntity{Start: json.Number(triple[0]), End: json.Number(triple[1]), Entity: name})
 		}
 	}
+	entities = slices.Grow(entities, len(listed))
 	for _, l := range listed {
 		start, hasStart := wholeNumber(cmp.Or(l.Start, l.StartOffset))
 		end, hasEnd := wholeNumber(cmp.Or(l.End, l.EndOffset))

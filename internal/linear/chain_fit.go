@@ -5,20 +5,16 @@ import (
 	"math/rand/v2"
 
 	"github.com/niyet-nlu/niyet/internal/crf"
-	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // chainTrainer fits a chain by AdaGrad on the log-likelihood. Gradients are
-// sparse, because the lattice is, and an attribute gets memory only once it has
+// sparse, because the lattice is, and a weight gets memory only once it has
 // had a gradient: most never do.
 type chainTrainer struct {
-	scheme    crf.Scheme
-	numbers   index
-	sequences []sequence
-	uses      []use // the arena of the sequences
+	scheme crf.Scheme
+	sequences
 
-	weights      [][]float32 // by attribute: its weights, then the sums of their squared gradients
-	arena        []float32
+	weights      []learning // by attribute
 	moveScores   []float32
 	moveSquares  []float32
 	moves        *crf.Moves
@@ -29,19 +25,6 @@ type chainTrainer struct {
 	moved        []int32
 	errors       []tagError
 	errorsBefore []int32 // by padded position: the errors at earlier ones
-}
-
-type sequence struct {
-	uses []use
-	gold []int32
-}
-
-// use is an attribute with its key numbered.
-type use struct {
-	id      uint32
-	first   int32
-	reach   uint8
-	dropout uint8
 }
 
 // tagError is the gradient of one cell of the emissions.
@@ -56,37 +39,32 @@ const (
 	smallError   = 0.02
 	// adagradFloor keeps a weight's first, small gradient from taking a full step.
 	adagradFloor = 0.1
-	// smallWeight is not worth storing.
-	smallWeight = 0.08
 	// minSteps gives a small data set more epochs, up to ten times as many.
 	minSteps = 3000
+	// Past ampleSequences, the epochs become fewer, down to one: most of what a second
+	// look at a sequence would teach, the others like it have taught.
+	ampleSequences = 125_000
 )
 
 // The margins by which the right tag should beat another label, Outside, and, if it is Outside, any label.
 // Most tokens are outside, so without the difference the tagger would miss more than it invents.
 const wrongMargin, missMargin, falseMargin = 2, 1.2, 0.6
 
-func (t *chainTrainer) add(attributes []attribute, gold []int32) {
-	uses := take(&t.uses, len(attributes))
-	for i, a := range attributes {
-		id, _ := t.numbers.number(a.key)
-		uses[i] = use{id: id, first: a.first, reach: a.reach, dropout: a.dropout}
-	}
-	t.sequences = append(t.sequences, sequence{uses: uses, gold: gold})
+func stepsFor(sequences, epochs int) int {
+	return max(epochs*min(sequences, ampleSequences), sequences, min(minSteps, 10*epochs*sequences))
 }
 
 func (t *chainTrainer) fit(ctx context.Context, settings EntitySettings, seed uint64, progress func(done, total int)) (*chain, error) {
 	tags := t.scheme.Tags()
-	t.weights = make([][]float32, len(t.numbers.keys))
 	t.moveScores, t.moveSquares = make([]float32, (tags+1)*tags), make([]float32, (tags+1)*tags)
 	t.moves = crf.NewMoves(t.scheme, t.moveScores)
 	random := rand.NewPCG(seed, 0)
 	shuffler := rand.New(random)
-	steps := max(settings.Epochs*len(t.sequences), min(minSteps, 10*settings.Epochs*len(t.sequences)))
+	steps := stepsFor(len(t.list), settings.Epochs)
 	for step := range steps {
-		i := step % len(t.sequences)
+		i := step % len(t.list)
 		if i == 0 {
-			shuffler.Shuffle(len(t.sequences), func(i, j int) { t.sequences[i], t.sequences[j] = t.sequences[j], t.sequences[i] })
+			shuffler.Shuffle(len(t.list), func(i, j int) { t.list[i], t.list[j] = t.list[j], t.list[i] })
 		}
 		if step%1024 == 0 {
 			if progress(step, steps); ctx.Err() != nil {
@@ -95,7 +73,10 @@ func (t *chainTrainer) fit(ctx context.Context, settings EntitySettings, seed ui
 		}
 		// Ever smaller steps do what averaging the weights would, without a second copy.
 		t.rate = float32(settings.Rate) * (1 - 0.9*float32(step)/float32(steps))
-		t.learn(&t.sequences[i], random)
+		if s := t.at(i); len(s.gold) > 0 {
+			t.weights = append(t.weights, make([]learning, len(t.numbers.keys)-len(t.weights))...)
+			t.learn(s, random)
+		}
 	}
 	progress(steps, steps)
 	return &chain{scheme: t.scheme, rows: t.prunedRows(), moveScores: t.moveScores, moves: t.moves}, nil
@@ -114,9 +95,7 @@ func (t *chainTrainer) learn(s *sequence, random *rand.PCG) {
 		}
 	}
 	for _, u := range t.shown {
-		if w := t.weights[u.id]; w != nil {
-			vec.AddScaled(t.emissions.window(u.first, u.reach), w[:len(w)/2], 1)
-		}
+		t.weights[u.id].addTo(t.emissions.window(u.first, u.reach))
 	}
 	t.addMargins(s.gold)
 	t.lattice.Run(t.moves, t.emissions.inner(), trainingBeam, s.gold)
@@ -164,19 +143,9 @@ func (t *chainTrainer) updateWeights() {
 	tags := int32(t.emissions.tags)
 	for _, u := range t.shown {
 		first := u.first + maxReach
-		errors := t.errors[t.errorsBefore[first]:t.errorsBefore[first+int32(u.reach)]]
-		if len(errors) == 0 {
-			continue
-		}
-		width := int32(u.reach) * tags
-		w := t.weights[u.id]
-		if w == nil {
-			w = take(&t.arena, int(2*width))
-			t.weights[u.id] = w
-		}
-		for _, e := range errors {
-			column := e.cell - first*tags
-			t.step(&w[column], &w[width+column], e.value)
+		for _, e := range t.errors[t.errorsBefore[first]:t.errorsBefore[first+int32(u.reach)]] {
+			weight, squares := t.weights[u.id].cell(e.cell-first*tags, int32(u.reach)*tags)
+			t.step(weight, squares, e.value)
 		}
 	}
 }
@@ -215,23 +184,17 @@ func (t *chainTrainer) updateMoves(gold []int32) {
 }
 
 func (t *chainTrainer) prunedRows() *rows {
+	var packed []float32
 	kept := 0
-	for _, w := range t.weights {
-		if w != nil {
+	for i := range t.weights {
+		if t.weights[i].values != nil {
 			kept++
 		}
 	}
 	table := newRows(kept)
-	var packed []float32
-	for id, w := range t.weights {
-		packed = packed[:0]
-		for column, weight := range w[:len(w)/2] {
-			if weight > smallWeight || weight < -smallWeight {
-				packed = append(packed, pack(weight, column))
-			}
-		}
-		if len(packed) > 0 {
-			table.add(t.numbers.keys[id], 0, packed, len(w)/2)
+	for id := range t.weights {
+		if packed = t.weights[id].appendLarge(packed[:0]); len(packed) > 0 {
+			table.add(t.numbers.keys[id], 0, packed, int(t.weights[id].width))
 		}
 	}
 	return table.seal()

@@ -3,6 +3,7 @@ package linear
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ func fitClassifier(ctx context.Context, lesson *nlu.Lesson, settings IntentSetti
 	if err != nil {
 		return nil, err
 	}
-	c := &classifier{Scales: v.scales, Unseen: rarity(1, v.known)}
+	c := &classifier{Scales: v.scales, Unseen: v.rarity(1)}
 	if lesson.Templated {
 		c.Parts = newNameParts(lesson.Classes, lesson.OffTopic)
 	}
@@ -133,13 +134,18 @@ func joinBlocks(v *vectors, blocks []block, columns int) *rows {
 		}
 		return v.features[id].count > 1
 	}
-	kept := 0
+	kept, size := 0, 0
 	for id := range v.features {
 		if worthKeeping(id) {
-			kept++
+			count := 0
+			for i := range blocks {
+				count += int(blocks[i].counts[id])
+			}
+			kept, size = kept+1, size+rowSize(count, columns)
 		}
 	}
 	table := newRows(kept)
+	table.pool = slices.Grow(table.pool, size+vec.Lanes)
 	var packed []float32
 	for id, key := range v.keys {
 		if !worthKeeping(id) {

@@ -84,20 +84,24 @@ func fitTagger(ctx context.Context, lesson *nlu.Lesson, phrases *rows, settings 
 	trainer := chainTrainer{scheme: crf.Scheme{Labels: lesson.Types, Spans: true}}
 	var in nlu.Input
 	var attributes attributeList
-	for i, item := range lesson.Items {
+	trainer.describe = func(i int) ([]attribute, []int32) {
+		item := lesson.Items[i]
+		if lesson.Read(i, &in); len(in.Tokens) == 0 {
+			return nil, nil
+		}
+		if lesson.Templated {
+			item.Class = -1
+		}
+		attributes = appendTokenAttributes(attributes[:0], &in, item.Class)
+		attributes = appendPhraseAttributes(attributes, phrases, in.Tokens, item.Spans)
+		return attributes, crf.Encode(item.Spans, len(in.Tokens))
+	}
+	for i := range lesson.Items {
 		if i%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if item.Fold == nlu.Always {
-			continue
-		}
-		if lesson.Read(i, &in); len(in.Tokens) > 0 {
-			if lesson.Templated {
-				item.Class = -1
-			}
-			attributes = appendTokenAttributes(attributes[:0], &in, item.Class)
-			attributes = appendPhraseAttributes(attributes, phrases, in.Tokens, item.Spans)
-			trainer.add(attributes, crf.Encode(item.Spans, len(in.Tokens)))
+		if lesson.Items[i].Fold != nlu.Always {
+			trainer.addItem(i)
 		}
 	}
 	return trainer.fit(ctx, settings, lesson.Seed, func(done, total int) { lesson.Progress("learning entities", done, total) })

@@ -73,6 +73,17 @@ func (r *rows) find(key uint64) row {
 	}
 }
 
+// Adding a whole row is the faster way if it is short or a quarter full.
+func isSparse(weights, columns int) bool { return weights*4+8 < columns }
+
+// rowSize is what a row takes of the pool.
+func rowSize(weights, columns int) int {
+	if isSparse(weights, columns) {
+		return 1 + weights
+	}
+	return 1 + columns
+}
+
 // add stores packed weights, each of another column, under a new key.
 func (r *rows) add(key uint64, squaredNorm float32, packed []float32, columns int) {
 	i := r.home(key)
@@ -81,8 +92,7 @@ func (r *rows) add(key uint64, squaredNorm float32, packed []float32, columns in
 	}
 	r.slots[i] = key<<32 | uint64(len(r.pool))
 	squaredNorm = max(squaredNorm, 1e-6)
-	// Adding a whole row is the faster way if it is short or a quarter full.
-	if len(packed)*4+8 < columns {
+	if isSparse(len(packed), columns) {
 		r.pool = append(append(r.pool, pack(squaredNorm, len(packed))), packed...)
 		return
 	}

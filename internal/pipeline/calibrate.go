@@ -52,10 +52,8 @@ func calibrate(items, familiar []nlu.Item, intents *intentTable, fallback bool) 
 	var rightEvidence []float32
 	var r ranking
 	scratch := make([]float32, len(intents.names))
-	for i, item := range slices.Concat(items, familiar) {
-		if item.HeldOut == nil {
-			continue
-		}
+	calibrated := heldOutOf(items)
+	for i, item := range slices.Concat(calibrated, familiar) {
 		if r.fill(intents.pooled(item.HeldOut, scratch), intents.fallback); r.count == 0 {
 			continue
 		}
@@ -63,7 +61,7 @@ func calibrate(items, familiar []nlu.Item, intents *intentTable, fallback bool) 
 		if r.intents[0] == gold {
 			o.right = 1
 		}
-		if outcomes = append(outcomes, o); i < len(items) && gold != intents.fallback {
+		if outcomes = append(outcomes, o); i < len(calibrated) && gold != intents.fallback {
 			if c.HeldOut++; o.right == 1 {
 				rightEvidence = append(rightEvidence, r.top)
 			}
@@ -78,6 +76,15 @@ func calibrate(items, familiar []nlu.Item, intents *intentTable, fallback bool) 
 	}
 	c.Weights = fitWeights(slices.Compact(outcomes)) // a template's fillings are one outcome
 	return c
+}
+
+func heldOutOf(items []nlu.Item) (heldOut []nlu.Item) {
+	for _, item := range items {
+		if item.HeldOut != nil {
+			heldOut = append(heldOut, item)
+		}
+	}
+	return heldOut
 }
 
 // ampleExamples is how many an intent needs to reach the evidence of the large ones.

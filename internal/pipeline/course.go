@@ -18,6 +18,7 @@ import (
 // course is the examples, checked, with their labels numbered and their entities on tokens.
 type course struct {
 	examples     []*nlu.Example // those to learn from, then the user's validation data, then noisy copies and drills
+	quotes       []quote        // what release keeps of them
 	items        []nlu.Item
 	annotations  [][]*nlu.Entity // by item: the entity behind each of its spans
 	links        [][]nlu.Linked  // by item, if there are facts
@@ -28,6 +29,21 @@ type course struct {
 	typeNumbers  map[string]int
 	medianTokens int
 	readError    atomic.Pointer[error]
+}
+
+type quote struct {
+	text   string
+	source nlu.Source
+}
+
+// release lets go of the examples, most of whose memory the learner can then
+// have, unless the caller still holds them.
+func (c *course) release() {
+	c.quotes = make([]quote, len(c.examples))
+	for i, example := range c.examples {
+		c.quotes[i] = quote{example.Text, example.Source}
+	}
+	c.examples, c.annotations = nil, nil
 }
 
 var errNoData = errors.New("there is no data to train on")
@@ -209,13 +225,16 @@ func alignEntities(doc *text.Doc, example *nlu.Example, typeNumbers map[string]i
 	}
 	count := len(all)
 	kept := longestFirst(all, make([]bool, len(doc.Tokens)))
+	spans, annotations = slices.Grow(spans, len(kept)), slices.Grow(annotations, len(kept))
 	for _, c := range kept {
 		spans, annotations = append(spans, c.Span), append(annotations, &example.Entities[c.origin])
 	}
 	return spans, annotations, count - len(kept)
 }
 
+// lesson releases the examples.
 func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesson {
+	c.release()
 	names := make([]string, len(c.classes))
 	for i, class := range c.classes {
 		names[i] = class.words()
@@ -226,14 +245,14 @@ func (c *course) lesson(rules *entity.Rules, folds int, opts Options) *nlu.Lesso
 		Seed: opts.Seed, Threads: opts.Threads, Progress: opts.Progress, Epoch: opts.Epoch,
 		Warn: opts.Warn, CUDA: opts.CUDA, StateFile: opts.StateFile,
 		Read: func(i int, in *nlu.Input) {
-			if in.Reset(c.examples[i].Text); c.links != nil {
+			if in.Reset(c.quotes[i].text); c.links != nil {
 				in.Links = c.links[i]
 			}
 			if c.readError.Load() != nil {
 				in.Matches, in.Masks = nil, nil
 			} else if err := rules.Match(in, &entity.Reading{}); err != nil {
-				err = exampleProblem(c.examples[i], i, err)
-				c.readError.Store(&err)
+				var problem error = exampleProblem(&nlu.Example{Source: c.quotes[i].source}, i, err)
+				c.readError.Store(&problem)
 			}
 		},
 	}

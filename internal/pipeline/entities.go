@@ -40,23 +40,21 @@ func newEntityModel(rules *entity.Rules, types []string) (e *entityModel, needsT
 // mostSpanExamples is plenty for labels that depend on a few neighbouring words.
 const mostSpanExamples = 20_000
 
-func fitEntityModel(ctx context.Context, c *course, lesson *nlu.Lesson, rules *entity.Rules, types []string) (e *entityModel, err error) {
-	e, needsTyper := newEntityModel(rules, types)
-	if len(rules.Names) > 0 {
-		if err := e.fitMatches(ctx, lesson, len(c.keys), needsTyper); err != nil {
-			return nil, err
-		}
+// fitFacets needs the examples' annotations.
+func (e *entityModel) fitFacets(ctx context.Context, c *course, seed uint64) (err error) {
+	if e.Roles, err = fitFacet(ctx, c, seed, "roles", len(e.types), func(e *nlu.Entity) string { return e.Role }); err != nil {
+		return err
 	}
-	if e.Roles, err = fitFacet(ctx, c, lesson.Seed, "roles", len(types), func(e *nlu.Entity) string { return e.Role }); err != nil {
-		return nil, err
-	}
-	e.Groups, err = fitFacet(ctx, c, lesson.Seed, "groups", len(types), func(e *nlu.Entity) string { return e.Group })
-	return e, err
+	e.Groups, err = fitFacet(ctx, c, seed, "groups", len(e.types), func(e *nlu.Entity) string { return e.Group })
+	return err
 }
 
 // fitMatches learns the readings, and the context of each type. Values that
 // only one type lists teach that context even where nobody annotated them.
 func (e *entityModel) fitMatches(ctx context.Context, lesson *nlu.Lesson, items int, needsTyper bool) (err error) {
+	if len(e.rules.Names) == 0 {
+		return nil
+	}
 	trainer := linear.NewSpanTrainer(len(e.types))
 	var s scratch
 	for i := 0; i < items; i += 1 + items/mostSpanExamples {

@@ -66,13 +66,16 @@ func (m *Model) newJoiner(c *course, finder *gapFinder, random *rand.Rand, takes
 		j.space = ""
 	}
 	for i := range c.items {
-		item, example := &c.items[i], c.examples[i]
-		if item.Class < 0 || !takes(item) || example.Intent == nlu.FallbackIntent || len(nlu.IntentsOf(example.Intent)) > 1 {
+		item, text := &c.items[i], c.quotes[i].text
+		if item.Class < 0 || !takes(item) {
 			continue
 		}
-		if j.doc.Reset(example.Text); len(j.doc.Tokens) > 0 {
-			j.byClass[item.Class] = append(j.byClass[item.Class], example.Text)
-			j.bytes += len(example.Text)
+		if intent := m.Classes[item.Class].Intent; intent == nlu.FallbackIntent || len(nlu.IntentsOf(intent)) > 1 {
+			continue
+		}
+		if j.doc.Reset(text); len(j.doc.Tokens) > 0 {
+			j.byClass[item.Class] = append(j.byClass[item.Class], text)
+			j.bytes += len(text)
 		}
 	}
 	if j.byClass = slices.DeleteFunc(j.byClass, func(texts []string) bool { return texts == nil }); len(j.byClass) < 2 {

@@ -128,8 +128,16 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 			return nil, err
 		}
 	}
+	var needsTyper bool
+	m.entities, needsTyper = newEntityModel(m.rules, m.Types)
+	if err := m.entities.fitFacets(ctx, course, opts.Seed); err != nil {
+		return nil, err
+	}
+	m.remember(course, given, r)
 	lesson := course.lesson(m.rules, folds, opts)
-	lesson.Language = m.Language
+	long := course.medianTokens >= documentTokens
+	fallback := r.Fallback == recipe.On || r.Fallback == recipe.Auto && !long
+	lesson.Language, lesson.Documents = m.Language, long && !fallback && r.Intents != recipe.Multiple
 	if lesson.Templated = m.Templated; m.Templated {
 		lesson.Mask = func(i int, in *nlu.Input) { maskNames(in, lesson.Items[i].Spans, m.rules, m.Types) }
 	}
@@ -138,7 +146,7 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 		return nil, err
 	}
 	m.setLearner(learner)
-	if m.entities, err = fitEntityModel(ctx, course, lesson, m.rules, m.Types); err != nil {
+	if err := m.entities.fitMatches(ctx, lesson, m.Examples, needsTyper); err != nil {
 		return nil, err
 	}
 	if r.Intents == recipe.Multiple {
@@ -152,20 +160,24 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	if err := course.readError.Load(); err != nil {
 		return nil, *err
 	}
-	fallback := r.Fallback == recipe.On || r.Fallback == recipe.Auto && course.medianTokens < documentTokens
 	var familiar []nlu.Item
 	if m.Templated {
 		familiar = familiarItems(lesson, m.learner)
 	}
 	m.Calibration = calibrate(lesson.Items, familiar, &m.intents, fallback && len(m.Classes) > 0 && !r.Sentences)
-	for i := 0; r.Sentences && i < len(given.Examples); i++ {
-		course.keys = append(course.keys, text.Key(given.Examples[i].Text))
-	}
-	m.seen = slices.Compact(slices.Sorted(slices.Values(course.keys)))
-	if r.KeepExamples {
-		m.kept = keep(course.examples[:m.Examples])
-	}
 	return m, nil
+}
+
+// remember notes the texts that the model is trained on.
+func (m *Model) remember(c *course, given *nlu.Dataset, r *recipe.Recipe) {
+	seen := slices.Clone(c.keys)
+	for i := 0; r.Sentences && i < len(given.Examples); i++ {
+		seen = append(seen, text.Key(given.Examples[i].Text))
+	}
+	slices.Sort(seen)
+	if m.seen = slices.Compact(seen); r.KeepExamples {
+		m.kept = keep(c.examples[:m.Examples])
+	}
 }
 
 // LanguageOf returns the base of a given language code, or else infers the language.

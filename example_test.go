@@ -90,3 +90,25 @@ func ExampleLoad() {
 	fmt.Println(model.Info().Intents)
 	// Output: [off on]
 }
+
+func ExampleModel_Record() {
+	data, err := niyet.Read([]string{"examples/incidents/labelled.tsv"}, niyet.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, err := niyet.Train(context.Background(), data, niyet.TrainOptions{Set: []string{"sentences=true", "values=time"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	document := "On 3 March 2026, smoke was seen at Alder Quay. On 2 March 2026, a power cut stopped a tram near Dock Gate."
+	record, err := model.Record(document, niyet.RecordOptions{Attributes: []string{"reporter"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, event := range record.Events {
+		fmt.Println(event.TimeText)
+	}
+	// Output:
+	// 2 March 2026
+	// 3 March 2026
+}

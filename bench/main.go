@@ -48,6 +48,10 @@ var sections = []section{
 	{"command", commandLine.measure, commandLine.print},
 	{"lookup", bigLookup.measure, bigLookup.print},
 	{"scale", tenfold.measure, tenfold.print},
+	millionExamples.section(),
+	recipeGrowth.section(),
+	commandGrowth.section(),
+	streamGrowth.section(),
 	answerSets.section(),
 	questionTypes.section(),
 	newTemplates.section(),
@@ -105,6 +109,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 			return watch(ctx, args[1:], out)
 		case millionCommand:
 			return writeMillion(args[1:])
+		case apiCommand:
+			return useAPI(ctx, args[1:])
 		case emptyCommand:
 			return serveNothing(args[1:])
 		}
@@ -143,11 +149,11 @@ func newBench(args []string) (*bench, error) {
 		rasa: environment{folder: "venv-rasa", requirements: "requirements-rasa.txt", base: "python3.10",
 			advice: "Rasa needs Python 3.10: put python3.10 on the path, name an interpreter that has Rasa with -rasa-python"},
 	}
-	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords", "linking")
+	b.sections.known = append(namesOf(sections, func(s section) string { return s.name }), "keywords", "linking", "timing")
 	b.sets.known = slices.Concat(namesOf(sets, func(s set) string { return s.name }),
 		namesOf(graphSets, func(s graphSet) string { return s.name }), rail, largeGraphs.sets, wikidataDump.sets, botSets, conversation.sets, []string{mixSet, accurateMixSet}, []string{tenthSet, millionSet}, factGains.sets, occupations.sets)
 	b.only.known = append(namesOf(systems, func(s system) string { return s.name }), neo4jSystem, dietSystem, gensimSystem)
-	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(slices.Concat(keywordSystemNames(), noticeSystemNames(), namesOf(allJobs, func(j job) string { return j.system })))))...)
+	b.only.known = append(b.only.known, slices.Compact(slices.Sorted(slices.Values(slices.Concat(timedSubjects(), keywordSystemNames(), noticeSystemNames(), namesOf(allJobs, func(j job) string { return j.system })))))...)
 
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.data, "data", "../shared/data", "the `folder` of data sets, laid out as in bench/README.md")

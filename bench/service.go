@@ -20,7 +20,7 @@ import (
 // A service is a server in a process of its own, on one thread and on loopback.
 type service struct {
 	address string
-	process *os.Process
+	program *exec.Cmd
 	ended   chan struct{}
 }
 
@@ -53,7 +53,7 @@ func startService(ctx context.Context, command func(port string) (*exec.Cmd, err
 	if err := program.Start(); err != nil {
 		return nil, err
 	}
-	s := &service{listener.Addr().String(), program.Process, make(chan struct{})}
+	s := &service{listener.Addr().String(), program, make(chan struct{})}
 	go func() {
 		program.Wait()
 		close(s.ended)
@@ -72,7 +72,7 @@ func startService(ctx context.Context, command func(port string) (*exec.Cmd, err
 }
 
 func (s *service) stop() {
-	s.process.Kill()
+	s.program.Process.Kill()
 	<-s.ended
 }
 
@@ -131,6 +131,10 @@ func (s *service) call(ctx context.Context, method, path string, body, into any)
 	if err != nil {
 		return err
 	}
+	return s.send(request, into)
+}
+
+func (s *service) send(request *http.Request, into any) error {
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
@@ -138,7 +142,7 @@ func (s *service) call(ctx context.Context, method, path string, body, into any)
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
 	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, reply)
+		return fmt.Errorf("%s %s: %s: %s", request.Method, request.URL.Path, response.Status, reply)
 	}
 	if err != nil || into == nil {
 		return err
@@ -148,7 +152,7 @@ func (s *service) call(ctx context.Context, method, path string, body, into any)
 
 // memory is the resident size in bytes, now ("VmRSS") or at its peak ("VmHWM"). Only Linux gives it; elsewhere it is NaN.
 func (s *service) memory(field string) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Pid))
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.program.Process.Pid))
 	m := regexp.MustCompile(field + `:\s*(\d+) kB`).FindSubmatch(status)
 	if m == nil {
 		return math.NaN()

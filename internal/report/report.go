@@ -13,6 +13,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/experiment"
+	"github.com/niyet-nlu/niyet/internal/theme"
 )
 
 //go:embed assets
@@ -73,17 +74,17 @@ func write(w io.Writer, p page) error {
 	if err != nil {
 		return err
 	}
-	script, style := joined("*.js"), joined("*.css")
-	_, err = fmt.Fprintf(w, skeleton, digest(script), digest(style), base64.StdEncoding.EncodeToString(joined("icon.svg")), style, data, script)
+	script, style := joined(assets, "assets/*.js"), append(joined(theme.Files, "*.css"), joined(assets, "assets/*.css")...)
+	_, err = fmt.Fprintf(w, skeleton, digest(script), digest(style), base64.StdEncoding.EncodeToString(joined(theme.Files, "icon.svg")), style, data, script)
 	return err
 }
 
 // joined runs the matching assets together, in the order of their names. Line ends are
 // those that a browser makes of them before it checks the digest.
-func joined(pattern string) (all []byte) {
-	names, _ := fs.Glob(assets, "assets/"+pattern)
+func joined(files embed.FS, pattern string) (all []byte) {
+	names, _ := fs.Glob(files, pattern)
 	for _, name := range names {
-		content, _ := assets.ReadFile(name)
+		content, _ := files.ReadFile(name)
 		all = append(all, content...)
 	}
 	return bytes.ReplaceAll(all, []byte("\r\n"), []byte("\n"))

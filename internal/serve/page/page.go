@@ -5,6 +5,8 @@ import (
 	"embed"
 	"net/http"
 	"path"
+
+	"github.com/niyet-nlu/niyet/internal/theme"
 )
 
 //go:embed assets
@@ -29,16 +31,19 @@ var mediaTypes = map[string]string{
 func Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		send(w, r, "assets/index.html")
+		send(w, r, assets, "assets/index.html")
 	})
 	mux.HandleFunc("GET /page/{file}", func(w http.ResponseWriter, r *http.Request) {
-		send(w, r, "assets/page/"+r.PathValue("file"))
+		send(w, r, assets, "assets/page/"+r.PathValue("file"))
 	})
+	for _, name := range []string{"theme.css", "icon.svg"} {
+		mux.HandleFunc("GET /page/"+name, func(w http.ResponseWriter, r *http.Request) { send(w, r, theme.Files, name) })
+	}
 	return mux
 }
 
-func send(w http.ResponseWriter, r *http.Request, name string) {
-	content, err := assets.ReadFile(name)
+func send(w http.ResponseWriter, r *http.Request, files embed.FS, name string) {
+	content, err := files.ReadFile(name)
 	if err != nil {
 		http.NotFound(w, r)
 		return

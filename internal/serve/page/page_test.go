@@ -17,7 +17,7 @@ func get(path string) *httptest.ResponseRecorder {
 
 func TestFilesComeWithTheirTypeAndPolicy(t *testing.T) {
 	for path, mediaType := range map[string]string{
-		"/": "text/html", "/page/app.js": "text/javascript", "/page/layout.css": "text/css", "/page/icon.svg": "image/svg+xml",
+		"/": "text/html", "/page/app.js": "text/javascript", "/page/layout.css": "text/css", "/page/theme.css": "text/css", "/page/icon.svg": "image/svg+xml",
 	} {
 		response := get(path)
 		header := response.Header()

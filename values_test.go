@@ -27,3 +27,18 @@ func TestDatesCarryOverAndAreMended(t *testing.T) {
 		t.Errorf("got %v %v, want %s", got, p.ImpossibleDates, want)
 	}
 }
+
+func TestAnUnsureEntityGivesWayToADate(t *testing.T) {
+	data, err := niyet.Read([]string{"examples/incidents/labelled.tsv"}, niyet.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const report = "A tram stopped near March 3 on Monday."
+	// The tagger alone takes the date for a station.
+	for values, want := range map[string]string{"none": "station", "time": "time"} {
+		p := parse(t, train(t, data, "values="+values, "sentences=true"), report)
+		if len(p.Entities) != 1 || p.Entities[0].Type != want {
+			t.Errorf("values=%s gives %+v, want one %s", values, p.Entities, want)
+		}
+	}
+}

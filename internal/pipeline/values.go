@@ -3,7 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/nlu"
@@ -17,6 +19,8 @@ type valued struct {
 	Kinds nlu.Kind `json:"kinds"`
 	// Mends means that annotators cut these entities where the rules do.
 	Mends bool `json:"mends,omitempty"`
+	// Yields means that no annotation of the type touches a time.
+	Yields bool `json:"yields,omitempty"`
 }
 
 const (
@@ -46,7 +50,7 @@ func (m *Model) fitValued(c *course, catalogs []nlu.Catalog) {
 
 // valueCounts is of one type's entities. overlapping and exact are by kind.
 type valueCounts struct {
-	all                int
+	all, timed         int
 	overlapping, exact map[nlu.Kind]int
 }
 
@@ -62,7 +66,9 @@ func (m *Model) countValues(c *course) []valueCounts {
 		found = values.For(m.Language).Find(found[:0], &doc, m.Recipe.ValueKinds, values.AnyTime())
 		for _, span := range c.items[i].Spans {
 			tally := &counts[span.Label]
-			tally.all++
+			if tally.all++; fitting(found, span.From, span.To, nlu.Time) != nil {
+				tally.timed++
+			}
 			// The number in an address does not make it one.
 			if f := fitting(found, span.From, span.To, nlu.AllKinds); f != nil && 2*(min(f.To, span.To)-max(f.From, span.From)) > span.To-span.From {
 				if tally.overlapping[f.Kind]++; f.From == span.From && f.To == span.To {
@@ -82,7 +88,7 @@ func (c valueCounts) verdict() (v valued) {
 		}
 	}
 	if 2*overlapping <= c.all {
-		return valued{}
+		return valued{Yields: c.all > 0 && c.timed == 0}
 	}
 	v.Mends = float64(exact) >= mendingShare*float64(overlapping)
 	return v
@@ -142,6 +148,8 @@ func (m *Model) addValues(s *scratch, p *nlu.Prediction, request Request) {
 			}
 		case f == nil && habit.Kinds == nlu.Number && e.Extractor == "learned" && partOfTime(s.found, from, to):
 			continue
+		case habit.Yields && e.Extractor == "learned" && e.Confidence < sureSpan && takesDate(doc, s.found, from, to):
+			continue
 		case f == nil && habit.Kinds != 0:
 			if own, ok := finder.Read(doc, from, to, habit.Kinds, reference); ok {
 				f = &own
@@ -184,6 +192,12 @@ func (m *Model) addValues(s *scratch, p *nlu.Prediction, request Request) {
 func partOfTime(found []values.Found, from, to int) bool {
 	f := fitting(found, from, to, nlu.Time)
 	return f != nil && f.From <= from && to <= f.To && f.To-f.From > to-from
+}
+
+// takesDate reports whether a span touches a time of several tokens, with digits. "Tomorrow" or "1984" may well be a title.
+func takesDate(doc *text.Doc, found []values.Found, from, to int) bool {
+	f := fitting(found, from, to, nlu.Time)
+	return f != nil && f.To-f.From > 1 && strings.ContainsFunc(doc.Slice(f.From, f.To), unicode.IsDigit)
 }
 
 // overlapsOther reports whether one of the later entities starts before end, and is not just another learned piece of a type.

@@ -37,6 +37,14 @@ func (r *reader) takeKeywords(example *nlu.Example) {
 	}
 }
 
+// HasPlainKeywords reports whether an example has a keywords field that is text, and so marks nothing.
+func HasPlainKeywords(example *nlu.Example) bool {
+	return slices.ContainsFunc(example.Fields, func(f nlu.Field) bool {
+		cell, _ := f.Value.(string)
+		return cell != "" && plainName(f.Name) == keywordsName
+	})
+}
+
 // keywordsIn is nil unless the value is a list, or a table's cell with one, of strings and spans.
 func keywordsIn(value any) []nlu.Keyword {
 	if cell, ok := value.(string); ok && strings.HasPrefix(cell, "[") {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/metric"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
@@ -49,6 +50,7 @@ type keywordScorer struct {
 	scores, lists bool
 
 	examples, leftOut, named, right, found int
+	plain                                  int
 	exact                                  metric.Tally
 	// counts goes by intent, and then by a word's text.Key.
 	counts map[string]map[uint64]KeywordCount
@@ -68,7 +70,9 @@ func (k *keywordScorer) add(example *nlu.Example, prediction *nlu.Prediction) {
 	}
 	places, absent := example.KeywordSpans()
 	if !k.scores || example.Keywords == nil || absent != nil {
-		k.leftOut++
+		if k.leftOut++; k.scores && corpus.HasPlainKeywords(example) {
+			k.plain++
+		}
 		return
 	}
 	var marked, named []metric.Span
@@ -133,6 +137,7 @@ func (k *keywordScorer) finish(report *Report) {
 		})
 		report.TopKeywords = append(report.TopKeywords, IntentKeywords{intent, words[:min(len(words), topKeywords)]})
 	}
+	report.PlainKeywords = k.plain
 	exact := k.exact.Scores()
 	if exact == nil || exact.Micro.Support == 0 {
 		return

@@ -51,6 +51,8 @@ type Report struct {
 	// Keywords scores the examples that mark theirs, and WithoutKeywords counts the others.
 	Keywords        *KeywordScores `json:"keywords,omitempty"`
 	WithoutKeywords int            `json:"without_keywords,omitzero"`
+	// PlainKeywords counts the examples whose keywords are text, where a list is needed.
+	PlainKeywords int `json:"plain_keywords,omitzero"`
 	// TopKeywords is for a model that names keywords.
 	TopKeywords []IntentKeywords `json:"top_keywords,omitempty"`
 

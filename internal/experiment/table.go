@@ -120,6 +120,7 @@ func (r *Report) Notes() (notes []string) {
 	notef(r.WithoutIntent > 0, "The intent scores leave out %s with no intent.", terminal.Count(r.WithoutIntent, "example"))
 	notef(r.WithoutAnswers > 0, "The answer scores leave out %s with no answers; write [] where there should be none.", terminal.Count(r.WithoutAnswers, "example"))
 	notef(r.WithoutKeywords > 0, "The keyword scores leave out %s with no list of keywords, or with one that is not in the text; write [] where there are none.", terminal.Count(r.WithoutKeywords, "example"))
+	notef(r.PlainKeywords > 0, `The keywords of %s are plain text, and are not scored; to mark keywords, write a list such as ["refund", "late"].`, terminal.Count(r.PlainKeywords, "example"))
 	notef(len(r.UnknownIntents) > 0, "Intents that the model does not know: %s.", terminal.List(r.UnknownIntents, 10))
 	notef(len(r.UnknownIntents) == 1 && r.Intents != nil && r.outOfScope == "", "If that label marks off-topic texts, name it with --out-of-scope.")
 	notef(len(r.UnknownEntities) > 0, "Entity types that the model does not know: %s.", terminal.List(r.UnknownEntities, 10))

@@ -47,11 +47,7 @@ type Tensor struct {
 // Open reads an encoder from a folder, or from the hub as "owner/name" or
 // "owner/name@revision". Progress, which may be nil, follows downloads in bytes.
 func Open(ctx context.Context, name string, progress func(stage string, done, total int)) (*Checkpoint, error) {
-	from, err := locate(ctx, name, progress)
-	if err != nil {
-		return nil, err
-	}
-	config, parts, err := readConfig(ctx, from)
+	from, config, parts, err := describe(ctx, name, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +56,14 @@ func Open(ctx context.Context, name string, progress func(stage string, done, to
 		from.remember()
 	}
 	return c, err
+}
+
+// describe finds a checkpoint, and reads which weights it should have.
+func describe(ctx context.Context, name string, progress func(stage string, done, total int)) (from source, config Config, parts []part, err error) {
+	if from, err = locate(ctx, name, progress); err == nil {
+		config, parts, err = readConfig(ctx, from)
+	}
+	return from, config, parts, err
 }
 
 func (s source) readEncoder(ctx context.Context, config Config, parts []part) (c *Checkpoint, err error) {

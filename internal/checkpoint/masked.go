@@ -73,11 +73,7 @@ var tokenizerFiles = []string{
 
 // OpenMasked takes what Open does.
 func OpenMasked(ctx context.Context, name string, progress func(stage string, done, total int)) (*Masked, error) {
-	from, err := locate(ctx, name, progress)
-	if err != nil {
-		return nil, err
-	}
-	config, parts, err := readConfig(ctx, from)
+	from, config, parts, err := describe(ctx, name, progress)
 	if err != nil {
 		return nil, err
 	}

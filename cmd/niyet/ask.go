@@ -27,7 +27,9 @@ ask gives a line of JSON for each question, in order.`,
 	p.addFlags(cmd)
 	cmd.RunE = action(func(args []string) error {
 		if !cmd.Flags().Changed("follow-up") {
-			p.job.FollowUp = len(args) == 1 && len(p.inputs) == 0 && terminal.Is(os.Stdin)
+			p.job.FollowUp = len(args) == 1 && len(p.inputs) == 0 && p.nats == "" && terminal.Is(os.Stdin)
+		} else if p.job.FollowUp && p.nats != "" {
+			return misusef("--follow-up takes one line after another, so it cannot be used with --nats")
 		}
 		return p.run(args)
 	})

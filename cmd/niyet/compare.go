@@ -66,6 +66,11 @@ func (c *comparer) run(paths []string) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
+	leave, err := c.usePool(ctx, c.console)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	c.plan.Timed = true
 	comparison, err := experiment.Compare(ctx, data, candidates, c.plan)
 	if err != nil {

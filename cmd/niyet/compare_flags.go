@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,9 +21,10 @@ type foldFlags struct {
 	recipes, test, testSplits []string
 	common                    niyet.TrainOptions
 	plan                      experiment.Plan
+	nats                      string
 }
 
-var foldFlagNames = []string{"recipe", "set", "facts", "encoder", "device", "language", "folds", "test-share", "test", "test-split", "repeats"}
+var foldFlagNames = []string{"recipe", "set", "facts", "encoder", "device", "language", "folds", "test-share", "test", "test-split", "repeats", "nats"}
 
 func (f *foldFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -32,15 +34,7 @@ func (f *foldFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.common.Encoder, "encoder", "", "a pretrained encoder's hub `name` or folder, or none (default: the recipe's)")
 	flags.StringVar(&f.common.Device, "device", "", "the `device` that trains a network: cpu or cuda (default cpu)")
 	flags.StringVar(&f.plan.Language, "language", "", "a language `code` such as tr (default: inferred)")
-	number := func(value *int, name, usage string, least int) {
-		flags.Func(name, usage, func(given string) (err error) {
-			if *value, err = strconv.Atoi(given); err != nil || *value < least || *value > experiment.MaxFolds {
-				return fmt.Errorf("use a whole number from %d to %d", least, experiment.MaxFolds)
-			}
-			return nil
-		})
-	}
-	number(&f.plan.Folds, "folds", fmt.Sprintf("the `number` of folds (default %d)", experiment.DefaultFolds), 2)
+	rangeFlag(cmd, &f.plan.Folds, "folds", fmt.Sprintf("the `number` of folds (default %d)", experiment.DefaultFolds), 2, experiment.MaxFolds)
 	flags.Func("test-share", "split once in place of folds, and test on this `share`, such as 0.2", func(given string) (err error) {
 		if f.plan.TestShare, err = strconv.ParseFloat(given, 64); err != nil || f.plan.TestShare == 0 || f.plan.Check() != nil {
 			return errors.New("use a number between 0 and 1, such as 0.2")
@@ -49,7 +43,8 @@ func (f *foldFlags) add(cmd *cobra.Command) {
 	})
 	flags.StringArrayVar(&f.test, "test", nil, "`data` to test on, in place of folds")
 	flags.StringSliceVar(&f.testSplits, "test-split", nil, "the `names` of the splits to read from --test (default test)")
-	number(&f.plan.Repeats, "repeats", "do it all this `number` of times, each with the next seed", 1)
+	rangeFlag(cmd, &f.plan.Repeats, "repeats", "do it all this `number` of times, each with the next seed", 1, experiment.MaxFolds)
+	natsFlag(cmd, &f.nats)
 	cmd.MarkFlagsMutuallyExclusive("folds", "test-share", "test")
 	cmd.RegisterFlagCompletionFunc("recipe", completeRecipe)
 }
@@ -86,6 +81,19 @@ func (f *foldFlags) prepare(ui *console, paths []string, opts corpus.Options) (d
 	}
 	f.plan.Warn, f.plan.Progress = ui.warn, ui.progress.Update
 	return data, candidates, inputs, nil
+}
+
+// usePool sends the plan's jobs to the workers, if --nats asks for it, until leave is called.
+func (f *foldFlags) usePool(ctx context.Context, ui *console) (leave func(), err error) {
+	if f.nats == "" {
+		return func() {}, nil
+	}
+	pool, err := ui.joinPool(ctx, f.nats)
+	if err != nil {
+		return nil, err
+	}
+	f.plan.Elsewhere = pool.Fold
+	return pool.Close, nil
 }
 
 func outOfScopeFlag(cmd *cobra.Command, label *string) {

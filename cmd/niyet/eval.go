@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet"
+	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/experiment"
@@ -76,7 +77,7 @@ func namesModel(path string) bool {
 	if strings.EqualFold(filepath.Ext(path), ".niyet") || strings.HasSuffix(path, stateSuffix) {
 		return true
 	}
-	return err == nil && info.Mode().IsRegular() && isModel(path) // a look into a pipe would use it up
+	return bundle.IsFile(path)
 }
 
 // evaluation is what either kind of eval found. A part that was not asked for is nil.
@@ -140,6 +141,11 @@ func (e *evaluator) crossValidate(paths []string) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
+	leave, err := e.folds.usePool(ctx, e.console)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	folds, err := experiment.CrossValidate(ctx, data, candidates[0], *plan)
 	if err != nil {
 		return err

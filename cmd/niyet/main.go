@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
@@ -27,6 +28,7 @@ const (
 
 func main() {
 	klog.SetLogger(logr.Discard()) // GoMLX logs through it
+	memlimit.Set()                 // the collector then keeps within a container's memory
 	ui := newConsole()
 	cmd, err := rootCommand(ui).ExecuteC()
 	if flushErr := ui.close(); err == nil && flushErr != nil {
@@ -58,7 +60,7 @@ func rootCommand(ui *console) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), askCommand(ui), evalCommand(ui), compareCommand(ui), serveCommand(),
 		checkCommand(ui), convertCommand(ui), generateCommand(ui), augmentCommand(ui), labelCommand(ui),
-		tuneCommand(ui), graphCommand(ui), factsCommand(ui), vectorsCommand(ui), pretrainCommand(ui), recipeCommand(ui))
+		tuneCommand(ui), graphCommand(ui), factsCommand(ui), vectorsCommand(ui), pretrainCommand(ui), recipeCommand(ui), workerCommand(ui))
 	return root
 }
 

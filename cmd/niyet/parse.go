@@ -14,6 +14,7 @@ import (
 
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/batch"
+	"github.com/niyet-nlu/niyet/internal/cluster"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/entity/values"
 	"github.com/niyet-nlu/niyet/internal/table"
@@ -28,7 +29,7 @@ type parser struct {
 	noun              string
 	inputs, intents   []string
 	output            string
-	now, zone         string
+	now, zone, nats   string
 	explain, readable bool
 	data              corpus.Options
 	job               batch.Job
@@ -70,6 +71,7 @@ func (p *parser) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&p.zone, "timezone", "", "read times in this `zone`, such as Asia/Shanghai (default: that of --now, or local)")
 	flags.BoolVar(&p.readable, "table", false, "write for people, even if not to a terminal")
 	threadsFlag(cmd, &p.job.Threads)
+	natsFlag(cmd, &p.nats)
 	dataFlags(cmd, &p.data)
 }
 
@@ -96,6 +98,20 @@ func (p *parser) run(args []string) error {
 	if err := p.prepareRecords(); err != nil {
 		return err
 	}
+	ctx := context.Background()
+	if p.nats != "" {
+		var stop func()
+		ctx, stop = interruptible()
+		defer stop()
+		pool, err := p.joinPool(ctx, p.nats)
+		if err != nil {
+			return err
+		}
+		defer pool.Close()
+		if err := pool.Parse(&p.job, cluster.Parsing{Model: modelPath, Ask: p.job.Ask, Explain: p.explain, Intents: p.intents, Now: now}, zone); err != nil {
+			return err
+		}
+	}
 	source := p.source(texts)
 	// A bar would be drawn over replies that reach the terminal, if only through a pipe.
 	if stdout, err := os.Stdout.Stat(); p.output != "" || p.records.graph != "" || err == nil && stdout.Mode().IsRegular() {
@@ -107,9 +123,9 @@ func (p *parser) run(args []string) error {
 	case p.output != "":
 		err = p.writeFile(source, modelPath)
 	case p.readable || !p.json && terminal.Is(os.Stdout):
-		err = p.job.Each(context.Background(), source, p.print)
+		err = p.job.Each(ctx, source, p.print)
 	default:
-		err = p.job.WriteJSON(context.Background(), source, os.Stdout, len(p.inputs) > 0, &p.tally)
+		err = p.job.WriteJSON(ctx, source, os.Stdout, len(p.inputs) > 0, &p.tally)
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -28,6 +29,7 @@ const (
 type tuner struct {
 	*trainer
 	method string
+	nats   string
 	search tune.Options
 }
 
@@ -55,6 +57,7 @@ func tuneCommand(ui *console) *cobra.Command {
 	choiceFlag(cmd, &t.method, "method", "the search `method`: mayfly or random (default mayfly)", []string{"mayfly", "random"})
 	flags.IntVar(&t.search.Folds, "folds", 0, "the `number` of folds; 1 holds out a fifth (default: by the data's size)")
 	flags.IntVar(&t.search.Parallel, "parallel", 0, "the `number` of trials that share the threads (default: up to 4)")
+	natsFlag(cmd, &t.nats)
 	return cmd
 }
 
@@ -76,11 +79,16 @@ func (t *tuner) run(paths []string) error {
 
 	ctx, stop := interruptible()
 	defer stop()
+	release, err := t.takeTurn(ctx, t.output)
+	if err != nil {
+		return err
+	}
+	defer release()
 	// The trials and the final training read the same texts.
 	ctx, cache := relational.WithCache(ctx)
 	defer cache.Close()
 	t.search.Train, t.search.Random, t.search.StateFile, t.search.Each = t.opts, t.method == "random", journal, t.printTrial
-	found, err := tune.Search(ctx, data, t.search)
+	found, err := t.runTrials(ctx, data)
 	if err != nil {
 		return orResumable(err, journal)
 	}
@@ -102,6 +110,18 @@ func (t *tuner) run(paths []string) error {
 	}
 	result := tuned{t.method, recipeFile, found, model}
 	return t.result(result, func() { t.printSearch(result) })
+}
+
+func (t *tuner) runTrials(ctx context.Context, data *niyet.Dataset) (*tune.Result, error) {
+	if t.nats != "" {
+		pool, err := t.joinPool(ctx, t.nats)
+		if err != nil {
+			return nil, err
+		}
+		defer pool.Close()
+		t.search.Elsewhere = pool.Trial
+	}
+	return tune.Search(ctx, data, t.search)
 }
 
 func (t *tuner) checkFlags() error {

@@ -41,7 +41,7 @@ type question struct {
 
 // Open reads a project and its graph, and checks every query.
 func Open(ctx context.Context, file, encoding string, warn func(nlu.Problem)) (*Answerer, error) {
-	p, err := project.Read(file, encoding)
+	p, err := project.Open(ctx, file, encoding)
 	if err != nil {
 		return nil, err
 	}

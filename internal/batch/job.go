@@ -22,6 +22,8 @@ type Job struct {
 	Ask, FollowUp bool
 	// Records, if set, makes a record of each parsed text, which is then written in place of its prediction.
 	Records *record.Layout
+	// Elsewhere, if set, gives what Results would, from other processes. Its error ends the run. Threads then counts the chunks that are out.
+	Elsewhere func(ctx context.Context, texts []string) ([]Result, error)
 }
 
 // Item is a text to parse or, if Err is set, the place of one that could not be read.
@@ -44,9 +46,9 @@ type Reply struct {
 func (i *Item) Failure() error { return i.Source.Problemf("%v", i.Err) }
 
 // replier returns the function that parses or answers each chunk of one run.
-func (j Job) replier(ctx context.Context) func([]Item) []Reply {
+func (j Job) replier(ctx context.Context) func([]Item) ([]Reply, error) {
 	options := j.Options
-	return func(chunk []Item) []Reply {
+	return func(chunk []Item) ([]Reply, error) {
 		replies := make([]Reply, len(chunk))
 		readable := make([]*Reply, 0, len(chunk))
 		for i := range chunk {
@@ -54,10 +56,13 @@ func (j Job) replier(ctx context.Context) func([]Item) []Reply {
 				readable = append(readable, &replies[i])
 			}
 		}
+		if j.Elsewhere != nil {
+			return replies, j.sendElsewhere(ctx, readable)
+		}
 		if !j.Ask {
 			j.parse(readable)
 			j.addRecords(readable)
-			return replies
+			return replies, nil
 		}
 		for _, reply := range readable {
 			var asked niyet.Reply
@@ -68,16 +73,13 @@ func (j Job) replier(ctx context.Context) func([]Item) []Reply {
 				options = append(slices.Clip(j.Options), niyet.After(asked))
 			}
 		}
-		return replies
+		return replies, nil
 	}
 }
 
 // parse goes on after a text that fails.
 func (j Job) parse(replies []*Reply) {
-	texts := make([]string, len(replies))
-	for i, reply := range replies {
-		texts[i] = reply.Text
-	}
+	texts := textsOf(replies)
 	for done := 0; done < len(texts); done++ {
 		predictions, err := j.Model.ParseAll(texts[done:], j.Options...)
 		for i := range predictions {
@@ -87,6 +89,14 @@ func (j Job) parse(replies []*Reply) {
 			replies[done].Err = err
 		}
 	}
+}
+
+func textsOf(replies []*Reply) []string {
+	texts := make([]string, len(replies))
+	for i, reply := range replies {
+		texts[i] = reply.Text
+	}
+	return texts
 }
 
 // workers is how many chunks may be in work at once. One worker takes them in order.
@@ -114,16 +124,16 @@ func (j Job) Each(ctx context.Context, source Source, visit func(*Reply) error) 
 
 // inOrder runs work on several chunks at once and delivers the results in the chunks' order.
 // It does not wait for a source that is blocked in a read, so that Ctrl-C always ends it.
-func inOrder[T any](ctx context.Context, threads int, source Source, work func([]Item) T, deliver func(T) error) error {
+func inOrder[T any](ctx context.Context, threads int, source Source, work func([]Item) (T, error), deliver func(T) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	running := make(chan struct{}, threads)
-	pending := make(chan chan T, 2*threads)
+	pending := make(chan chan func() error, 2*threads)
 	var sourceErr error
 	go func() {
 		defer close(pending)
 		sourceErr = source(func(chunk []Item) error {
-			result := make(chan T, 1)
+			result := make(chan func() error, 1)
 			select {
 			case pending <- result:
 			case <-ctx.Done():
@@ -131,7 +141,13 @@ func inOrder[T any](ctx context.Context, threads int, source Source, work func([
 			}
 			running <- struct{}{}
 			go func() {
-				result <- work(chunk)
+				done, err := work(chunk)
+				result <- func() error {
+					if err != nil {
+						return err
+					}
+					return deliver(done)
+				}
 				<-running
 			}()
 			return nil
@@ -144,7 +160,7 @@ func inOrder[T any](ctx context.Context, threads int, source Source, work func([
 			if !more {
 				return sourceErr
 			}
-			if err := deliver(<-result); err != nil {
+			if err := (<-result)(); err != nil {
 				return err
 			}
 		}

@@ -51,14 +51,17 @@ func (j Job) WriteJSON(ctx context.Context, source Source, w io.Writer, origin b
 		items []Item
 	}
 	replyTo := j.replier(ctx)
-	encode := func(chunk []Item) encoded {
+	encode := func(chunk []Item) (encoded, error) {
+		replies, err := replyTo(chunk)
+		if err != nil {
+			return encoded{}, err
+		}
 		e := encoders.Get().(*encoder)
 		*e = encoder{buf: e.buf[:0]}
-		replies := replyTo(chunk)
 		for i := range replies {
 			e.reply(&replies[i], origin)
 		}
-		return encoded{e, chunk}
+		return encoded{e, chunk}, nil
 	}
 	return inOrder(ctx, j.workers(), source, encode, func(lines encoded) error {
 		defer encoders.Put(lines.encoder)

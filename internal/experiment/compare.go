@@ -35,6 +35,8 @@ type Plan struct {
 	Noise *NoiseOptions
 	// Progress, if set, hears of each stage's advance.
 	Progress func(stage string, done, total int)
+	// Elsewhere, if set, is Job.Run in other processes. It gets every job at once, and chooses their Threads.
+	Elsewhere func(context.Context, Job) (*Outcome, error)
 }
 
 // Comparison is how several recipes did on the same folds.
@@ -78,9 +80,13 @@ func Compare(ctx context.Context, data *niyet.Dataset, candidates []Candidate, p
 	comparison := &Comparison{Method: plan.method(data), Folds: len(jobs)}
 	ctx, cache := relational.WithCache(ctx)
 	defer cache.Close()
-	for _, candidate := range candidates {
+	outcomesOf := func(i int) ([]*Outcome, error) { return plan.run(ctx, plan.assign(candidates[i], jobs)) }
+	if plan.Elsewhere != nil {
+		outcomesOf = plan.runElsewhere(ctx, candidates, jobs)
+	}
+	for i, candidate := range candidates {
 		result := &Result{Candidate: candidate}
-		outcomes, err := plan.run(ctx, candidate, jobs)
+		outcomes, err := outcomesOf(i)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -159,13 +165,44 @@ func tested(jobs []Job) (examples []niyet.Example) {
 	return examples
 }
 
-// run trains networks one after another, since each fills the cores and much memory. Other folds run side by side.
-func (p *Plan) run(ctx context.Context, candidate Candidate, jobs []Job) ([]*Outcome, error) {
-	jobs, outcomes := slices.Clone(jobs), make([]*Outcome, len(jobs))
+// assign returns a candidate's own jobs.
+func (p *Plan) assign(candidate Candidate, jobs []Job) []Job {
+	jobs = slices.Clone(jobs)
 	for i := range jobs {
 		jobs[i].Candidate = candidate
 	}
 	jobs[0].Timed = p.Timed
+	return jobs
+}
+
+// runElsewhere returns when all is done. A candidate's first failure ends its other jobs.
+func (p *Plan) runElsewhere(ctx context.Context, candidates []Candidate, jobs []Job) (outcomesOf func(candidate int) ([]*Outcome, error)) {
+	outcomes, failures := make([][]*Outcome, len(candidates)), make([]error, len(candidates))
+	var all sync.WaitGroup
+	var mutex sync.Mutex
+	finished := 0
+	for c, candidate := range candidates {
+		outcomes[c] = make([]*Outcome, len(jobs))
+		group, ctx := errgroup.WithContext(ctx)
+		for i, job := range p.assign(candidate, jobs) {
+			group.Go(func() (err error) {
+				outcomes[c][i], err = p.Elsewhere(ctx, job)
+				mutex.Lock()
+				defer mutex.Unlock()
+				finished++
+				p.Progress("folds", finished, len(candidates)*len(jobs))
+				return err
+			})
+		}
+		all.Go(func() { failures[c] = group.Wait() })
+	}
+	all.Wait()
+	return func(c int) ([]*Outcome, error) { return outcomes[c], failures[c] }
+}
+
+// run trains networks one after another, since each fills the cores and much memory. Other folds run side by side.
+func (p *Plan) run(ctx context.Context, jobs []Job) ([]*Outcome, error) {
+	candidate, outcomes := jobs[0].Candidate, make([]*Outcome, len(jobs))
 	alone := 0
 	if candidate.HasNetwork() {
 		alone = len(jobs)

@@ -19,6 +19,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/preprocess"
 	"github.com/niyet-nlu/niyet/internal/relational"
+	"github.com/niyet-nlu/niyet/internal/textfile"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -82,10 +83,10 @@ func (r *Recipe) HasNetwork() bool {
 
 // WithoutFolders returns the recipe as a model keeps it, which should not say where its owner keeps files.
 func (r Recipe) WithoutFolders() *Recipe {
-	for _, name := range []*string{&r.Neural.Encoder, &r.Neural.Vectors, &r.Neural.Words.Dictionaries, &r.Neural.Keywords.Source, &r.Noise.Synonyms, &r.Noise.Homophones, &r.Preprocess.StopWords, &r.Facts.Store, &r.Facts.Mentions} {
+	for _, path := range r.Paths() {
 		// Only a hub's name has a slash and is no path. Of a list of paths, the last one's name is left.
-		if _, err := os.Stat(*name); err == nil || name != &r.Neural.Encoder && name != &r.Facts.Mentions && *name != "" {
-			*name = filepath.Base(*name)
+		if _, err := os.Stat(*path.Value); err == nil || !path.MayBeOnHub {
+			*path.Value = filepath.Base(*path.Value)
 		}
 	}
 	return &r
@@ -201,13 +202,11 @@ func sourceOrFile(name string) ([]byte, error) {
 	if unknown == nil {
 		return source, nil
 	}
-	source, err := os.ReadFile(name)
+	source, err := textfile.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, unknown
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the recipe: %w", err)
 	}
-	return source, nil
+	return source, err
 }
 
 // YAML returns the recipe with every setting, as a file that Load reads.

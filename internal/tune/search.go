@@ -144,7 +144,12 @@ func (s *search) runAll(ctx context.Context, trials []*Trial, rival *Trial) ([]*
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if finished[i], err = trial.Run(ctx, s.folds, opts, rival); err != nil {
+			if s.Elsewhere != nil {
+				finished[i], err = s.Elsewhere(ctx, *trial, s.folds, opts, rival)
+			} else {
+				finished[i], err = trial.Run(ctx, s.folds, opts, rival)
+			}
+			if err != nil {
 				return err
 			}
 			return s.record(finished[i], true)

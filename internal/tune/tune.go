@@ -46,6 +46,8 @@ type Options struct {
 	Random bool
 	// Parallel is how many trials share Train.Threads.
 	Parallel int
+	// Elsewhere, if set, is Trial.Run in other processes, which choose the threads. Unless Parallel is less, it gets a whole round at once.
+	Elsewhere func(ctx context.Context, trial Trial, folds []experiment.Fold, opts niyet.TrainOptions, rival *Trial) (*Trial, error)
 	// StateFile, if named, keeps the finished trials, from which the same search resumes. It is the caller's to remove.
 	StateFile string
 	// Each, if set, hears of every trial that is run, one call at a time, and whether it is the best so far.
@@ -128,7 +130,9 @@ func newSearch(ctx context.Context, data *niyet.Dataset, opts Options) (*search,
 	if s.Train.Threads <= 0 {
 		s.Train.Threads = runtime.GOMAXPROCS(0)
 	}
-	if s.Train.Device == "cuda" {
+	if s.Elsewhere != nil {
+		s.Parallel = cmp.Or(s.Parallel, MaxTrials)
+	} else if s.Train.Device == "cuda" {
 		s.Parallel = cmp.Or(s.Parallel, 1)
 	}
 	s.Parallel = cmp.Or(s.Parallel, min(s.Train.Threads, usualParallel))

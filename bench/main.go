@@ -67,6 +67,7 @@ var sections = []section{
 	{"bots", (*bench).measureBots, (*bench).printBots},
 	{"server", (*bench).measureServer, (*bench).printServer},
 	swaps.section(),
+	{"workers", (*bench).measureWorkers, (*bench).printWorkers},
 	conversation.section(),
 	crossValidation.section(),
 	{"vectors", (*bench).measureVectors, (*bench).printVectors},

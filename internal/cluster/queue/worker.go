@@ -86,7 +86,8 @@ func (w *worker) draw(ctx context.Context, tickets *jetstream.Consumer) (job str
 			return "", err
 		}
 		*tickets, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: w.version, FilterSubject: ticketSubject + w.version + ".>", AckWait: leaseBeats * beat, MaxWaiting: 1 << 14, InactiveThreshold: fileLife,
+			Durable: w.version, FilterSubject: ticketSubject + w.version + ".>", MaxWaiting: 1 << 14, InactiveThreshold: fileLife,
+			AckWait: beat, // a ticket is acknowledged at once, and one that is drawn twice does no harm
 		})
 		if err != nil {
 			return "", err

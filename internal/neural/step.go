@@ -38,11 +38,20 @@ func (t *training) step(trainer *network.Trainer, batches [][]int, rate float64)
 // These bound what goes through the network at once, and so the memory, whatever the batch.
 const mostPieces, mostPadding = 768, 192
 
+// piecesAtOnce gives a large encoder fewer, since every trained layer keeps its states for the gradient.
+func piecesAtOnce(n *network.Network) int {
+	const usualStates = 6 * 384
+	if n.Encoder == nil {
+		return mostPieces
+	}
+	return max(mostPieces*usualStates/max((n.Encoder.Layers-n.Frozen)*n.Encoder.Width, usualStates), mostPieces/2)
+}
+
 // lastPart returns where the longest samples begin that can go through the network together. The batch is sorted by length.
 func (t *training) lastPart(batch []int) (start int) {
 	start = len(batch) - 1
 	longest := len(t.samples[batch[start]].Pieces)
-	for padding := 0; start > 0 && (len(batch)-start+1)*longest <= mostPieces; start-- {
+	for padding := 0; start > 0 && (len(batch)-start+1)*longest <= piecesAtOnce(t.progress.best); start-- {
 		if padding += longest - len(t.samples[batch[start-1]].Pieces); padding > mostPadding {
 			break
 		}

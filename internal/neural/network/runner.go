@@ -52,17 +52,22 @@ func (g *graphs) of(n *Network, s size, outputs func(*builder) []*node) *builder
 	return g.bySize[s]
 }
 
+// forget frees the graphs, none of which may be running. They are compiled again when needed.
+func (g *graphs) forget() {
+	for _, b := range g.bySize {
+		b.g.Finalize()
+	}
+	clear(g.bySize)
+}
+
 // Close frees the packed weights, which the backend would otherwise keep.
 func (g *graphs) Close() {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	for _, b := range g.bySize {
-		b.g.Finalize()
-	}
+	g.forget()
 	for _, t := range g.constants.tensors {
 		t.MustFinalizeAll()
 	}
-	clear(g.bySize)
 	clear(g.constants.tensors)
 	g.done()
 }

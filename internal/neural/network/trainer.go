@@ -42,12 +42,37 @@ type Trainer struct {
 	steps     int
 
 	sum, update *graph.Exec
+	// plans holds the shapes of batch that the graphs have met. It is nil where they cost little to keep.
+	plans map[plan]bool
+}
+
+type plan struct {
+	rows int
+	size size
+}
+
+// mostPlans bounds what GoMLX keeps for the shapes of an encoder's batches: 1 to 2 MB
+// each, until the graph is freed. Texts of many lengths make thousands.
+const mostPlans = 160
+
+func (t *Trainer) notePlan(p plan) {
+	if t.plans == nil || t.plans[p] {
+		return
+	}
+	if len(t.plans) == mostPlans {
+		t.forget()
+		clear(t.plans)
+	}
+	t.plans[p] = true
 }
 
 // NewTrainer starts from a network's weights.
 func NewTrainer(n *Network, device Device, training Training) (t *Trainer, err error) {
 	defer caught(&err)
 	t = &Trainer{graphs: newGraphs(device), network: n, training: training, half: !training.Exact && n.Encoder != nil && (device.CUDA || xcpu.X86.HasAVX512BF16)}
+	if n.Encoder != nil && !device.CUDA {
+		t.plans = map[plan]bool{}
+	}
 	t.loss = func(b *builder) (loss, pooled *node) {
 		h := b.forward()
 		return b.loss(h, training.Objective), h.pooled
@@ -93,6 +118,7 @@ func (t *Trainer) Learn(samples []*Sample, random *rand.Rand) (losses []float32,
 	}
 	x, size := t.network.newBatch(sequences, true)
 	x.samples, x.random, x.variables = samples, random, t.variables()
+	t.notePlan(plan{len(samples), x.size})
 	results := t.of(t.network, size, t.differentiate).run(x)
 	gradients, rest := results[:len(t.names)], results[len(t.names):]
 	defer free(rest)

@@ -39,7 +39,19 @@ func TestEncoderAgreesWithEncodingJSON(t *testing.T) {
 	})
 	entities := rapid.Custom(func(t *rapid.T) nlu.Entity {
 		value := rapid.SampledFrom([]any{nil, "Oslo", json.Number("2.50")}).Draw(t, "value")
-		return nlu.Entity{Type: texts.Draw(t, "type"), End: 4, Value: value, Role: texts.Draw(t, "role")}
+		e := nlu.Entity{Type: texts.Draw(t, "type"), End: 4, Value: value, Confidence: chances.Draw(t, "confidence"), Extractor: "learned"}
+		// Each field that the usual entity lacks is set alone.
+		switch field := reflect.ValueOf(&e).Elem().Field(rapid.IntRange(0, reflect.TypeOf(e).NumField()-1).Draw(t, "field")); field.Kind() {
+		case reflect.String:
+			field.SetString(texts.Draw(t, "string"))
+		case reflect.Float64:
+			field.SetFloat(chances.Draw(t, "chance"))
+		case reflect.Slice:
+			e.Processors = []string{"mapper"}
+		case reflect.Pointer:
+			e.Normal = &nlu.Value{Kind: nlu.Number, From: &nlu.Point{Number: 2}}
+		}
+		return e
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		p := nlu.Prediction{

@@ -94,7 +94,7 @@ func (e *encoder) prediction(p *nlu.Prediction) {
 	}
 	e.raw(`,"entities":[`)
 	for i := range p.Entities {
-		e.value(comma(i), &p.Entities[i])
+		e.entity(comma(i), &p.Entities[i])
 	}
 	e.raw(`],"text_tokens":[`)
 	for i, token := range p.Tokens {
@@ -144,6 +144,24 @@ func (e *encoder) intent(before string, intent nlu.Intent) {
 	e.raw(before)
 	e.text(`{"name":`, intent.Name)
 	e.confidence(intent.Confidence)
+	e.raw("}")
+}
+
+// entity writes out the usual learned one.
+func (e *encoder) entity(before string, x *nlu.Entity) {
+	value, isText := x.Value.(string)
+	if !isText || x.Confidence == 0 || x.Extractor == "" || x.Role != "" || x.Group != "" || x.RoleConfidence != 0 || x.GroupConfidence != 0 ||
+		len(x.Processors) > 0 || x.Normal != nil || x.Text != "" || x.Certainty != 0 {
+		e.value(before, x)
+		return
+	}
+	e.raw(before)
+	e.text(`{"entity":`, x.Type)
+	e.integer(`,"start":`, x.Start)
+	e.integer(`,"end":`, x.End)
+	e.text(`,"value":`, value)
+	e.chance(`,"confidence_entity":`, x.Confidence)
+	e.text(`,"extractor":`, x.Extractor)
 	e.raw("}")
 }
 
@@ -216,9 +234,11 @@ func (e *encoder) selection(name string, selection nlu.Selection) {
 	e.raw("]}")
 }
 
-// confidence is quick for what models give: four decimals, between 0 and 1.
-func (e *encoder) confidence(chance float64) {
-	e.raw(`,"confidence":`)
+func (e *encoder) confidence(chance float64) { e.chance(`,"confidence":`, chance) }
+
+// chance is quick for what models give: four decimals, between 0 and 1.
+func (e *encoder) chance(before string, chance float64) {
+	e.raw(before)
 	n := int(chance*1e4 + 0.5)
 	if n <= 0 || n >= 1e4 || float64(n)/1e4 != chance {
 		e.buf = jsontext.AppendFloat(e.buf, chance, 64)

@@ -105,8 +105,10 @@ func (m *Model) read(s *scratch, utterance string) (err error) {
 	}
 	s.in.Reset(utterance)
 	s.bounds = s.bounds[:0]
-	if err := m.rules.Match(&s.in, &s.reading); err != nil {
-		return err
+	if !m.Recipe.Sentences { // where only the sentences are predicted
+		if err := m.rules.Match(&s.in, &s.reading); err != nil {
+			return err
+		}
 	}
 	if m.Knows {
 		if s.in.Links, err = m.facts.link(&s.in.Doc); err != nil {

@@ -27,7 +27,7 @@ type use struct {
 }
 
 // mostKeptUses fills 100 MB. The attributes of a text take thirty times its own memory.
-const mostKeptUses = 8 << 20
+var mostKeptUses = 8 << 20
 
 func (s *sequences) add(attributes []attribute, gold []int32) {
 	s.list, s.uses = append(s.list, int32(len(s.kept))), s.uses+len(attributes)

@@ -6,9 +6,12 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/text"
 )
 
 // A growth is a section that runs each of its errands on an input, and on one ten times as large.
@@ -114,15 +117,24 @@ var (
 	smp  = untuned{"smp2019", []string{"train.json"}}
 )
 
-// examples shuffles the set, and splices more if it has too few.
+// examples shuffles the set, and splices more if it has too few. No text comes twice.
 func (u untuned) examples(b *bench, n int) ([]nlu.Example, error) {
 	data, err := corpus.Read(namesOf(u.files, func(file string) string { return locate(b.data, u.name, file) }), corpus.Options{})
 	if err != nil {
 		return nil, missingSet(u.name, err)
 	}
 	all := data.Examples
+	for i := range all {
+		all[i].Intent = strings.ReplaceAll(all[i].Intent, "/", "_") // Rasa's YAML keeps the slash for retrieval intents
+	}
 	newGenerator().Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	return enlarged(all, 1+(n-1)/len(all)).Examples[:n], nil
+	seen := map[uint64]bool{}
+	return slices.DeleteFunc(enlarged(all, 2+2*n/len(all)).Examples, func(e nlu.Example) bool {
+		key := text.Key(e.Text)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})[:n], nil
 }
 
 // file writes n examples in the format of an extension.

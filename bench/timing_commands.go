@@ -13,7 +13,7 @@ import (
 
 var commandGrowth = growth{
 	name: "timing/commands", title: "The other commands, on a small input and on ten times as much",
-	note: "Examples are xSID's English and splices of it. Graphs and word vectors are generated.",
+	note: "Examples are xSID's English and splices of it. Graphs and word vectors are generated. `vectors enrich` compares every word with every other, to find its neighbours exactly.",
 	errands: []errand{
 		command("init", "", 0, "", "{out}"),
 		command("check", "", 5000, "examples", "{data}.jsonl"),
@@ -24,7 +24,7 @@ var commandGrowth = growth{
 		command("eval", "with a report", 5000, "examples", "{model} {data}.jsonl --report {out}.html"),
 		command("eval", "under noise", 500, "examples", "{model} {data}.jsonl --noise"),
 		command("compare", "of two recipes", 500, "examples", "{data}.jsonl --recipe fast --recipe fast,linear.entities.epochs=4,name=short"),
-		command("tune", "with 4 trials", 500, "examples", "{data}.jsonl --trials 4 --folds 2 -o {out}.niyet"),
+		command("tune", "with 4 trials", 500, "examples", "{data}.jsonl --trials 4 --folds 2 --space none --range linear.intent.cost=0.1..10 -o {out}.niyet"),
 		command("pretrain", "for an epoch", 150, "examples", "{data}.jsonl --epochs 1 --encoder "+timedEncoder+" -o {out}"),
 		command("vectors", "train", 5000, "examples", "train {data}.jsonl --epochs 5 -o {out}.vec"),
 		command("vectors", "enrich", 2000, "words", "enrich {vectors}.vec --synonyms {vectors}.pairs -o {out}.vec"),

@@ -41,7 +41,7 @@ func recipeErrands() (errands []errand) {
 	ofEncoder := append([]string{"neural.encoder=" + timedEncoder}, ofWords...)
 	recipes := []timedRecipe{{"fast", xsid, 2000, 5000, nil}}
 	for _, name := range []string{"vector-mlp", "keyword-weight", "keyword-vector", "keyword-gcn"} {
-		recipes = append(recipes, timedRecipe{name, smp, 250, 250, ofWords})
+		recipes = append(recipes, timedRecipe{name, smp, 240, 240, ofWords})
 	}
 	for _, name := range []string{"accurate", "rcnn", "topic-ner", "topic-ner-staged", "relational"} {
 		recipes = append(recipes, timedRecipe{name, xsid, 150, 150, ofEncoder})

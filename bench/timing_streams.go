@@ -14,7 +14,7 @@ import (
 
 var streamGrowth = growth{
 	name: "timing/streams", title: "`parse` on each form of input and output, at two sizes",
-	note: "The model is a small one of intents alone, so that reading and writing show. The texts differ from each other.",
+	note: "The model is a small one of intents alone, so that reading and writing show. The texts differ from each other. A workbook is read whole, and holds at most 1,048,576 rows.",
 	errands: []errand{
 		stream("", ""), stream(".txt", ""), stream(".jsonl", ""), stream(".jsonl.gz", ""), stream(".csv", ""),
 		stream(".json", ""), stream(".strings.json", ""), stream(".xlsx", ""),

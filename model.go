@@ -10,6 +10,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/evenly"
+	"github.com/niyet-nlu/niyet/internal/neural"
 	"github.com/niyet-nlu/niyet/internal/pipeline"
 )
 
@@ -17,6 +18,8 @@ import (
 type Model struct {
 	pipeline *pipeline.Model
 	answerer *answer.Answerer // nil without a graph
+	// stateFile outlives the training, so that a failure to save does not lose it.
+	stateFile string
 }
 
 // Load reads a model file. A cut, damaged or newer file is an error that says so.
@@ -74,11 +77,15 @@ func WithoutCascade() LoadOption { return LoadOption{withoutCascade: true} }
 
 // Save writes the model to one file. If it fails, an earlier file at path stays whole.
 func (m *Model) Save(path string) error {
-	return m.pipeline.Save(path, func(w *bundle.Writer) {
+	err := m.pipeline.Save(path, func(w *bundle.Writer) {
 		if m.answerer != nil {
 			m.answerer.Save(w)
 		}
 	})
+	if err != nil {
+		return err
+	}
+	return neural.RemoveState(m.stateFile)
 }
 
 // Close ends the model's connection to Neo4j. Other models need no closing.

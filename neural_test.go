@@ -224,6 +224,11 @@ func TestInterruptedTrainingResumesToTheSameModel(t *testing.T) {
 		}
 		cancel()
 	}
+	if model.Save(t.TempDir()) == nil {
+		t.Error("a folder was replaced")
+	} else if _, err := os.Stat(opts.StateFile); err != nil {
+		t.Errorf("a failure to save lost the progress: %v", err)
+	}
 	if _, got := saved(t, model); !bytes.Equal(got, want) {
 		t.Error("the resumed model differs")
 	}

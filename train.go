@@ -19,25 +19,20 @@ type ReadOptions = corpus.Options
 // One of the paths may be a question-answering project: a niyet.yaml, or its folder.
 func Read(paths []string, opts ReadOptions) (*Dataset, error) {
 	var p *project.Project
-	var files []string
-	for _, path := range paths {
-		file, ok := project.Find(path)
-		if !ok {
-			files = append(files, path)
-			continue
-		}
+	files, err := project.DataFiles(paths, func(file string) (_ []string, err error) {
 		if p != nil {
 			return nil, fmt.Errorf("%s and %s are both projects; name one, and list the other's questions in it", p.File, file)
 		}
-		var err error
 		if p, err = project.Read(file, opts.Encoding); err != nil {
 			return nil, err
 		}
-		files = append(files, p.Data...)
+		return p.Data, nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	data := &Dataset{}
 	if p == nil || len(files) > 0 {
-		var err error
 		if data, err = corpus.Read(files, opts); err != nil || p == nil {
 			return data, err
 		}
@@ -57,7 +52,7 @@ type TrainOptions struct {
 	// Device is where a network is trained: "cpu", the default, or "cuda" in a build with the tag cuda.
 	Device string
 	// StateFile, if named, keeps a network's progress. A training that was cancelled
-	// or killed resumes from it when it is run again, and removes it when done.
+	// or killed resumes from it when it is run again. Model.Save removes it.
 	StateFile string
 	// Language is a code such as "tr". It is inferred if empty.
 	Language string
@@ -82,7 +77,7 @@ func Train(ctx context.Context, data *Dataset, opts TrainOptions) (*Model, error
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{}
+	m := &Model{stateFile: opts.StateFile}
 	var catalogs []nlu.Catalog
 	var drills []Example
 	if data != nil && data.Project != "" {

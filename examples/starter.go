@@ -4,11 +4,14 @@ package examples
 import (
 	"embed"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/niyet-nlu/niyet/internal/atomicfile"
 )
 
 //go:embed travel metro kargo offices
@@ -49,9 +52,39 @@ func WriteStarter(folder, language string, withGraph bool) (Project, error) {
 	}
 	for _, entry := range slices.Backward(entries) {
 		path := filepath.Join(folder, entry.Name())
-		if _, err := os.Lstat(path); err == nil {
+		if isTaken(path) {
 			return Project{}, fmt.Errorf("%s exists, so nothing was written; name another folder", path)
 		}
 	}
-	return Project{filepath.Join(folder, train), filepath.Join(folder, test), chosen.sentence}, os.CopyFS(folder, files)
+	return Project{filepath.Join(folder, train), filepath.Join(folder, test), chosen.sentence}, copyAll(folder, files)
+}
+
+// isTaken passes over a folder with only hidden files, which a failed copy may have left.
+func isTaken(path string) bool {
+	if entries, err := os.ReadDir(path); err == nil {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' })
+	}
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// copyAll is os.CopyFS that writes every file or none.
+func copyAll(folder string, files fs.FS) error {
+	var paths []string
+	var contents [][]byte
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(files, name)
+		paths, contents = append(paths, filepath.Join(folder, name)), append(contents, content)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteAll(paths, func(i int, w io.Writer) error {
+		_, err := w.Write(contents[i])
+		return err
+	})
 }

@@ -116,6 +116,11 @@ func (c *collector) collect(paths []string) error {
 	if err := checkOutput(job.Output, inputs...); err != nil {
 		return err
 	}
+	release, err := c.takeTurn(ctx, job.Output)
+	if err != nil {
+		return err
+	}
+	defer release()
 	closeSource, err := c.openSource(ctx)
 	if err != nil {
 		return err

@@ -30,6 +30,11 @@ func checkOutput(path string, inputs ...string) error {
 	return nil
 }
 
+// takeTurn waits for any other run that works on path, whose progress this one would overwrite.
+func (c *console) takeTurn(ctx context.Context, path string) (release func(), err error) {
+	return atomicfile.Claim(ctx, path, func() { c.note("Waiting for another run that writes %s.", path) })
+}
+
 // checkReplaceable fails if path holds something other than a model. It goes by the
 // manifest at the file's start, so that a damaged or newer model may be replaced.
 func checkReplaceable(path string) error {

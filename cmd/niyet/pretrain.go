@@ -1,10 +1,8 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,9 +10,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/neural"
-	"github.com/niyet-nlu/niyet/internal/project"
 	"github.com/niyet-nlu/niyet/internal/terminal"
-	"github.com/niyet-nlu/niyet/internal/vectors"
 )
 
 type pretrainer struct {
@@ -39,8 +35,8 @@ func pretrainCommand(ui *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVarP(&p.output, "output", "o", "", "the new `folder` to write")
 	flags.StringVar(&p.opts.Encoder, "encoder", "", "a pretrained encoder's hub `name` or folder (default: that of the recipe accurate)")
-	rangeFlag(cmd, &p.opts.Epochs, "epochs", fmt.Sprintf("the `number` of passes (default %d)", neural.PretrainEpochs), 1000)
-	rangeFlag(cmd, &p.opts.TunedLayers, "tuned-layers", fmt.Sprintf("the `number` of top layers to train (default %d)", neural.PretrainLayers), 1000)
+	rangeFlag(cmd, &p.opts.Epochs, "epochs", fmt.Sprintf("the `number` of passes (default %d)", neural.PretrainEpochs), 1, 1000)
+	rangeFlag(cmd, &p.opts.TunedLayers, "tuned-layers", fmt.Sprintf("the `number` of top layers to train (default %d)", neural.PretrainLayers), 1, 1000)
 	flags.Float64Var(&p.opts.Rate, "rate", neural.PretrainRate, "the highest learning `rate`")
 	choiceFlag(cmd, &p.device, "device", "the `device` that trains: cpu (the default) or cuda", []string{"cpu", "cuda"})
 	seedFlag(cmd, &p.opts.Seed)
@@ -57,6 +53,7 @@ type pretrained struct {
 
 func (p *pretrainer) run(paths []string) error {
 	started := time.Now()
+	boundGarbage()
 	if p.output == "" {
 		return misusef("missing -o FOLDER; name the folder to write, such as -o encoder")
 	}
@@ -72,6 +69,11 @@ func (p *pretrainer) run(paths []string) error {
 	if _, err := p.eachText(ctx, paths, p.data, p.opts.Seed, func(text string) { texts = append(texts, text) }); err != nil {
 		return err
 	}
+	release, err := p.takeTurn(ctx, p.output)
+	if err != nil {
+		return err
+	}
+	defer release()
 	p.warnIfSlow()
 	p.opts.CUDA, p.opts.StateFile = p.device == "cuda", filepath.Clean(p.output)+stateSuffix
 	p.opts.Progress, p.opts.Warn = p.progress.Update, p.warn
@@ -81,23 +83,6 @@ func (p *pretrainer) run(paths []string) error {
 	}
 	result := pretrained{p.output, time.Since(started).Seconds(), done}
 	return p.result(result, func() { p.print(result) })
-}
-
-// eachText streams the texts of any data, except a project's, whose examples must first be generated. It lists the files that were read.
-func (c *console) eachText(ctx context.Context, paths []string, opts corpus.Options, seed uint64, visit func(text string)) (files []string, err error) {
-	if !slices.ContainsFunc(paths, func(path string) bool { _, ok := project.Find(path); return ok }) {
-		opts.Warn = c.warn
-		return vectors.EachText(ctx, paths, opts, visit)
-	}
-	opts.Unlabelled, opts.Warn = true, nil
-	data, files, err := c.readExamples(paths, opts, seed)
-	if err != nil {
-		return nil, err
-	}
-	for _, example := range data.Examples {
-		visit(example.Text)
-	}
-	return files, nil
 }
 
 func (p *pretrainer) print(result pretrained) {

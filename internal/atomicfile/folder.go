@@ -1,10 +1,11 @@
 package atomicfile
 
 import (
-	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // WriteFolder makes a new folder with the files that fill writes into the one that
@@ -14,16 +15,19 @@ func WriteFolder(path string, fill func(folder string) error) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s already exists; name a new folder, or move this one away", path)
 	}
-	draft := filepath.Join(filepath.Dir(path), ".niyet-"+rand.Text()+".tmp")
-	if err := os.MkdirAll(draft, 0o777); err != nil {
-		return cannotWrite(path, err)
-	}
-	defer os.RemoveAll(draft)
-	if err := fill(draft); err != nil {
+	d, err := newDraft(path)
+	if err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil {
+	defer d.discard()
+	if err := os.Mkdir(d.name, 0o777); err != nil {
 		return cannotWrite(path, err)
 	}
-	return nil
+	if err := fill(d.name); err != nil {
+		if strings.Contains(err.Error(), d.name) {
+			return errors.New(strings.ReplaceAll(err.Error(), d.name, path))
+		}
+		return err
+	}
+	return d.publish()
 }

@@ -53,7 +53,7 @@ func (s *Settings) FitTwice(ctx context.Context, lesson *nlu.Lesson) (final, tri
 			return nil, nil, err
 		}
 	}
-	return learners[len(learners)-1], learners[0], state.remove()
+	return learners[len(learners)-1], learners[0], nil
 }
 
 // training is one call of FitTwice or Pretrain.

@@ -110,7 +110,7 @@ func Pretrain(ctx context.Context, texts []string, folder string, opts PretrainO
 	if err := m.Write(ctx, folder, changed); err != nil {
 		return nil, err
 	}
-	return result, state.remove()
+	return result, RemoveState(t.lesson.StateFile)
 }
 
 func (o PretrainOptions) training() *training {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"time"
 
@@ -110,9 +108,11 @@ func (f *stateFile) resume(t *training) (trainer *network.Trainer, err error) {
 	return trainer, err
 }
 
-func (f *stateFile) remove() error {
-	if err := os.Remove(f.path); f.path != "" && !errors.Is(err, fs.ErrNotExist) {
-		return err
+// RemoveState removes a training's progress, once its result is on the disk. Any other file stays.
+func RemoveState(path string) error {
+	var stored stateFile
+	if bundle.Read(path, &stored, func(*bundle.Reader) {}) != nil || stored.Training == "" {
+		return nil
 	}
-	return nil
+	return os.Remove(path)
 }

@@ -156,29 +156,18 @@ func (g *Graph) Write(folder string) error {
 		}
 		header = append(header, name)
 	}
-	return writeAll(Paths(folder), []sheet{
+	sheets := []sheet{
 		{header, g.records},
 		{[]string{":ID", ":LABEL", "order:int", "topic", "date", "time", "until", "sentence"}, g.events},
 		{[]string{":ID", ":LABEL", "name"}, g.entities},
 		{[]string{":START_ID", ":END_ID", ":TYPE", "role"}, g.links},
-	})
+	}
+	return atomicfile.WriteAll(Paths(folder), func(i int, w io.Writer) error { return sheets[i].write(w) })
 }
 
 type sheet struct {
 	header []string
 	rows   [][]any
-}
-
-func writeAll(paths []string, sheets []sheet) error {
-	if len(sheets) == 0 {
-		return nil
-	}
-	return atomicfile.Write(paths[0], func(w io.Writer) error {
-		if err := sheets[0].write(w); err != nil {
-			return err
-		}
-		return writeAll(paths[1:], sheets[1:])
-	})
 }
 
 func (s sheet) write(w io.Writer) error {

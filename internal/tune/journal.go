@@ -70,19 +70,21 @@ func (j *journal) add(trial *Trial, plan int, elapsed time.Duration) (err error)
 	if j.path == "" || trial.Failure != "" {
 		return nil
 	}
-	if j.file == nil {
-		err = atomicfile.Write(j.path, func(w io.Writer) error {
-			_, err := w.Write(j.whole)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		if j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
-			return err
-		}
+	line := entry{j.last.Search, plan, elapsed, trial}
+	if j.file != nil {
+		return json.NewEncoder(j.file).Encode(line)
 	}
-	return json.NewEncoder(j.file).Encode(entry{j.last.Search, plan, elapsed, trial})
+	// The first line is written whole, as a part of one would be taken for someone else's file.
+	err = atomicfile.Write(j.path, func(w io.Writer) error {
+		if _, err := w.Write(j.whole); err != nil {
+			return err
+		}
+		return json.NewEncoder(w).Encode(line)
+	})
+	if err == nil {
+		j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0)
+	}
+	return err
 }
 
 func (j *journal) close() {

@@ -60,3 +60,25 @@ func TestMCP(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestMCPGoesOnAfterABrokenLine(t *testing.T) {
+	cmd, stdin, stdout, _ := start(t, "serve", trainTravel(t), "--mcp")
+	const ping = `{"jsonrpc": "2.0", "id": 1, "method": "ping"}`
+	for _, step := range [][2]string{
+		{`{"jsonrpc": "2.0", "id`, `"code":-32700`},
+		{ping + ping, `"code":-32700`},
+		{`{"id": 7}`, `"id":7`},
+		{"[]", `"code":-32600`},
+		{strings.Repeat("x", 9<<20), "longer than 8 MiB"},
+		{"\n" + ping + " \r", `"result":{`},
+	} {
+		must(stdin.Write([]byte(step[0] + "\n")))
+		if reply := must(stdout.ReadString('\n')); !strings.Contains(reply, step[1]) {
+			t.Errorf("%.40q got %s", step[0], reply)
+		}
+	}
+	stdin.Close()
+	if err := cmd.Wait(); err != nil {
+		t.Error(err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -46,7 +47,7 @@ func (s *Server) RunMCP(ctx context.Context) error {
 				return toolResult(s.ask(ctx, in.Choices, nil, in.Text))
 			})
 	}
-	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+	if err := server.Run(ctx, &mcp.IOTransport{Reader: soundLines(), Writer: os.Stdout}); ctx.Err() == nil {
 		return err
 	}
 	return nil

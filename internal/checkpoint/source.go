@@ -77,8 +77,8 @@ func (s source) read(ctx context.Context, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Close()
-	return os.ReadFile(file.Name())
+	defer file.Close()
+	return textfile.ReadWhole(file, file.Name())
 }
 
 func (s source) readJSON(ctx context.Context, name string, into any) error {

@@ -20,20 +20,42 @@ func isArchive(path string) bool {
 	return ext == ".tar" || ext == ".tgz"
 }
 
-// unpacked is the folders of an archive in memory, by their paths in it.
-type unpacked map[string]*entry
+const (
+	maxArchiveEntries = 1_000_000 // files and folders
+	maxEntryPathBytes = 1024
+	maxArchiveDepth   = 3
+)
 
-func newUnpacked(archive *entry) unpacked {
-	return unpacked{"/": {path: archive.path, isFolder: true, listed: true}}
+// unpacked is an archive in memory.
+type unpacked struct {
+	// folders are by their paths in it.
+	folders map[string]*entry
+	entries int
 }
 
-func (u unpacked) place(name string, e *entry) *entry {
+func newUnpacked(archive *entry) *unpacked {
+	return &unpacked{folders: map[string]*entry{"/": {path: archive.path, isFolder: true, listed: true}}}
+}
+
+func (u *unpacked) add(name string, content []byte) error {
+	at := u.folders["/"].whole()
+	if len(name) > maxEntryPathBytes {
+		return at.Problemf("the path %.40q… in the archive is longer than %d bytes; unpack it and name the folder", name, maxEntryPathBytes)
+	}
+	if u.place(name, &entry{content: content}); u.entries > maxArchiveEntries {
+		return at.Problemf("the archive holds more than %d files and folders; unpack it and name the folder", maxArchiveEntries)
+	}
+	return nil
+}
+
+func (u *unpacked) place(name string, e *entry) *entry {
+	u.entries++
 	name = path.Clean("/" + name)
 	dir := path.Dir(name)
-	if u[dir] == nil {
-		u[dir] = u.place(dir, &entry{isFolder: true, listed: true})
+	if u.folders[dir] == nil {
+		u.folders[dir] = u.place(dir, &entry{isFolder: true, listed: true})
 	}
-	e.path, e.parent = u["/"].path+name, u[dir]
+	e.path, e.parent = u.folders["/"].path+name, u.folders[dir]
 	if !isLitter(path.Base(name)) {
 		e.parent.children = append(e.parent.children, e)
 	}
@@ -41,11 +63,11 @@ func (u unpacked) place(name string, e *entry) *entry {
 }
 
 // root sorts the folders, and returns the top one.
-func (u unpacked) root() *entry {
-	for _, folder := range u {
+func (u *unpacked) root() *entry {
+	for _, folder := range u.folders {
 		slices.SortStableFunc(folder.children, func(a, b *entry) int { return strings.Compare(a.path, b.path) })
 	}
-	return u["/"]
+	return u.folders["/"]
 }
 
 func archiveTooLarge(archive *entry) error {
@@ -87,7 +109,9 @@ func unpack(archive *entry) (*entry, error) {
 			if _, err := io.ReadFull(members, content); err != nil {
 				return nil, textfile.CannotRead(archive.path, err)
 			}
-			folders.place(header.Name, &entry{content: content})
+			if err := folders.add(header.Name, content); err != nil {
+				return nil, err
+			}
 		case tar.TypeLink, tar.TypeSymlink:
 			return nil, archive.whole().Problemf("%s is a link; unpack the archive and name the folder", header.Name)
 		}
@@ -128,15 +152,17 @@ func unzip(archive *entry, wanted func(name string) bool) (*entry, error) {
 			continue
 		}
 		// The zip package fails on a member that is longer than it says.
-		e := new(entry)
-		content, err := f.Open()
+		var content []byte
+		member, err := f.Open()
 		if err == nil {
-			e.content, err = io.ReadAll(content)
+			content, err = io.ReadAll(member)
 		}
 		if err != nil {
 			return nil, textfile.CannotRead(archive.path, err)
 		}
-		folders.place(zipName(f), e)
+		if err := folders.add(zipName(f), content); err != nil {
+			return nil, err
+		}
 	}
 	return folders.root(), nil
 }

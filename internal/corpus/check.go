@@ -40,7 +40,8 @@ func (c *checker) report(severity, kind string, at nlu.Source, format string, ar
 
 // Check reads as Read does and lists the faults, in the order of their files
 // and lines. It goes on past each row or file that would have stopped Read.
-func Check(paths []string, opts Options) (examples int, findings []Finding, err error) {
+// Generated examples are not checked, but count towards their intents.
+func Check(paths []string, opts Options, generated ...nlu.Example) (examples int, findings []Finding, err error) {
 	r := &reader{opts: opts, checking: true}
 	data, err := r.readAll(paths)
 	if err != nil {
@@ -58,7 +59,7 @@ func Check(paths []string, opts Options) (examples int, findings []Finding, err 
 		c.checkKeywords(&data.Examples[i])
 	}
 	c.checkRepeats(data.Examples)
-	c.checkNames(data.Examples)
+	c.checkNames(data.Examples, generated)
 	c.checkSynonyms(data)
 	slices.SortStableFunc(c.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
@@ -79,6 +80,8 @@ func (c *checker) checkSpans(example *nlu.Example) {
 			inWord[i] = true
 		}
 	}
+	const longestShown = 100
+	shown := func(start, end int) string { return string(runes[start:min(end, start+longestShown)]) }
 	var furthest nlu.Entity
 	for _, e := range byPlace(example.Entities) {
 		if e.Start == e.End {
@@ -89,21 +92,21 @@ func (c *checker) checkSpans(example *nlu.Example) {
 			c.report(SeverityError, "span_out_of_range", at, "the %s from %d to %d does not fit a text of %d characters; count code points from 0, the end excluded", e.Type, e.Start, e.End, len(runes))
 			continue
 		}
-		span := string(runes[e.Start:e.End])
+		span := shown(e.Start, e.End)
 		if e.Start < furthest.End {
-			c.report(SeverityWarning, "overlapping_spans", at, "the %s %q overlaps the %s %q; only the longer, or else the first, is learned", e.Type, span, furthest.Type, string(runes[furthest.Start:furthest.End]))
+			c.report(SeverityWarning, "overlapping_spans", at, "the %s %q overlaps the %s %q; only the longer, or else the first, is learned", e.Type, span, furthest.Type, shown(furthest.Start, furthest.End))
 		}
 		if unicode.IsSpace(runes[e.Start]) || unicode.IsSpace(runes[e.End-1]) {
 			c.report(SeverityWarning, "span_whitespace", at, "the %s %q starts or ends with a space; move its edge", e.Type, span)
 		} else if inWord[e.Start] || inWord[e.End] {
 			start, end := e.Start, e.End
-			for inWord[start] {
+			for inWord[start] && start > e.Start-longestShown/2 {
 				start--
 			}
-			for inWord[end] {
+			for inWord[end] && end < e.End+longestShown/2 {
 				end++
 			}
-			c.report(SeverityWarning, "span_cuts_word", at, "the %s %q is only part of %q; mark whole words", e.Type, span, string(runes[start:end]))
+			c.report(SeverityWarning, "span_cuts_word", at, "the %s %q is only part of %q; mark whole words", e.Type, span, shown(start, end))
 		}
 		if e.End > furthest.End {
 			furthest = e
@@ -185,7 +188,7 @@ func (c census) names() []string {
 	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(c[b].count-c[a].count, cmp.Compare(a, b)) })
 }
 
-func (c *checker) checkNames(examples []nlu.Example) {
+func (c *checker) checkNames(examples, generated []nlu.Example) {
 	labels, types := census{}, census{}
 	for _, example := range examples {
 		if example.Intent != "" {
@@ -197,6 +200,11 @@ func (c *checker) checkNames(examples []nlu.Example) {
 	}
 	c.checkSpellings(labels, "intents")
 	c.checkSpellings(types, "entities")
+	for _, example := range generated {
+		if _, known := labels[example.Label()]; known {
+			labels.add(example.Label(), example.Source)
+		}
+	}
 	for _, label := range labels.names() {
 		if u := labels[label]; u.count < thinIntent && label != nlu.FallbackIntent {
 			c.report(SeverityWarning, "thin_intent", u.first, "the intent %s has few examples (%d); give it at least %d", label, u.count, thinIntent)

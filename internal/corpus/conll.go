@@ -128,7 +128,7 @@ func (s *sentence) take(line string, columns []string, at nlu.Source) error {
 		}
 		return at.Problemf("this line has no tag; write a token and its tag, such as: Oslo B-city")
 	}
-	if s.bytes += len(word); s.bytes > 4*nlu.MaxTextBytes {
+	if s.bytes += len(word); s.bytes > 4*nlu.MaxTextBytes || len(s.tokens) == nlu.MaxTextBytes {
 		return s.Source.Problemf("the sentence does not end; put a blank line after each one")
 	}
 	if len(columns) > 2 {

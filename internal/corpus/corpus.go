@@ -10,6 +10,13 @@ import (
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
+// The most that Read and Check hold in memory. Each has no such limits.
+const (
+	maxExamples  = 5_000_000
+	maxDataBytes = 1 << 30
+	maxProblems  = 100_000
+)
+
 // Options say how to read data. The zero value finds everything by name and content.
 type Options struct {
 	// Encoding names the character set of files that have no byte order mark. Empty means UTF-8.
@@ -42,11 +49,26 @@ func Read(paths []string, opts Options) (*nlu.Dataset, error) {
 func (r *reader) readAll(paths []string) (*nlu.Dataset, error) {
 	data := new(nlu.Dataset)
 	r.data = data
-	r.opts.Warn = func(warning nlu.Problem) { data.Warnings = append(data.Warnings, warning) }
+	r.opts.Warn = func(warning nlu.Problem) {
+		if len(data.Warnings) == maxProblems {
+			warning.Message = fmt.Sprintf("the warnings after the first %d are left out", maxProblems)
+		}
+		if len(data.Warnings) <= maxProblems {
+			data.Warnings = append(data.Warnings, warning)
+		}
+	}
+	textBytes := 0
 	r.visit = func(example nlu.Example) error {
+		// Neither is a nlu.Problem, which Check would go on from.
+		if len(data.Examples) == maxExamples {
+			return fmt.Errorf("%s: the data has more than %d examples; use a sample of it", example.Source, maxExamples)
+		}
+		if textBytes += len(example.Text); textBytes > maxDataBytes {
+			return fmt.Errorf("%s: the data has more than %d GiB of text; use a sample of it", example.Source, maxDataBytes>>30)
+		}
 		// Doubling copies far less than the quarter by which append grows a long slice.
 		if len(data.Examples) == cap(data.Examples) {
-			data.Examples = slices.Grow(data.Examples, len(data.Examples))
+			data.Examples = slices.Grow(data.Examples, min(len(data.Examples), maxExamples-len(data.Examples)))
 		}
 		data.Examples = append(data.Examples, example)
 		return nil

@@ -32,6 +32,9 @@ type jsonReader struct {
 	columns layout
 }
 
+// maxMendedBytes is the longest file in which Check goes on past bad syntax.
+const maxMendedBytes = 128 << 20
+
 func (r *reader) readJSON(in *input) error {
 	at := nlu.Source{File: in.path, Line: 1}
 	if !r.checking {
@@ -39,7 +42,11 @@ func (r *reader) readJSON(in *input) error {
 		return err
 	}
 	// A decoder cannot go on from bad syntax, so a new one starts at the next line that opens an object.
-	content, err := io.ReadAll(in.text)
+	content, err := io.ReadAll(io.LimitReader(in.text, maxMendedBytes))
+	if err == nil && len(content) == maxMendedBytes {
+		_, err = r.readValues(in.entry, io.MultiReader(bytes.NewReader(content), in.text), at)
+		return err
+	}
 	for err == nil {
 		start, failure := r.readValues(in.entry, bytes.NewReader(content), at)
 		failed := bytes.TrimLeft(content[start:], " \t\n")
@@ -57,7 +64,11 @@ func (r *reader) readJSON(in *input) error {
 // readValues also returns how many bytes came before the value that it failed on.
 func (r *reader) readValues(file *entry, text io.Reader, at nlu.Source) (start int64, err error) {
 	j := &jsonReader{reader: r, jsonStream: newJSONStream(text, at), file: file, importers: r.jsonImporters()}
+	if j.room = textfile.MaxWholeBytes; formatOf(at.File).name == "jsonl" {
+		j.room = textfile.MaxLineBytes
+	}
 	for err == nil {
+		j.startPiece()
 		switch start = j.InputOffset(); j.PeekKind() {
 		case '{':
 			err = j.readObject(true)
@@ -83,14 +94,29 @@ func (r *reader) jsonImporters() []format {
 
 const wantExample = `expected an example, such as {"text": "hello", "intent": "greet"}`
 
+// maxLooseTexts bounds a list of strings that is held until its end shows what it is.
+const maxLooseTexts = 1_000_000
+
 // readList reads a list of examples. A list of strings is a pair, or else texts without labels.
 func (j *jsonReader) readList(pairAllowed bool) error {
 	if _, err := j.ReadToken(); err != nil {
 		return j.failure(err)
 	}
 	at := j.here()
-	loose := make([]nlu.Example, 0, 2)
+	loose := make([]nlu.Example, 0, 4)
 	for j.PeekKind() != ']' {
+		// Three strings are no pair, so the ones before them need not wait for the list's end.
+		if len(loose) == 4 && j.opts.Unlabelled && j.StackDepth() == 1 {
+			if err := j.add(loose[0]); err != nil {
+				return err
+			}
+			loose = slices.Delete(loose, 0, 1)
+			j.startPiece()
+		} else if len(loose) == 0 {
+			j.startPiece()
+		} else if len(loose) >= maxLooseTexts {
+			return at.Problemf("the list has more than %d texts; write one on each line of a text file", maxLooseTexts)
+		}
 		var err error
 		switch kind := j.PeekKind(); {
 		case kind == '{' && len(loose) == 0:

@@ -12,8 +12,10 @@ import (
 // jsonStream is a JSON decoder that knows the line it is on.
 type jsonStream struct {
 	*jsontext.Decoder
-	start nlu.Source
-	text  lineCounter
+	start, piece nlu.Source
+	text         lineCounter
+	// room, if set, is the most bytes that one piece may have.
+	room int64
 	// members and scratch hold the last object.
 	members []member
 	scratch []byte
@@ -34,6 +36,13 @@ func newJSONStream(text io.Reader, start nlu.Source) *jsonStream {
 
 func (s *jsonStream) placeOf(offset int64) nlu.Source {
 	return nlu.Source{File: s.start.File, Line: s.start.Line + s.text.linesBefore(offset)}
+}
+
+// startPiece starts the count of what is held in memory at once.
+func (s *jsonStream) startPiece() {
+	if s.room > 0 {
+		s.piece, s.text.until = s.here(), s.InputOffset()+s.room
+	}
 }
 
 // here is the place of the last token.
@@ -92,6 +101,8 @@ func (s *jsonStream) object() (nlu.Source, []member, error) {
 func (s *jsonStream) failure(err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
+	case s.text.err == errNoRoom:
+		return s.piece.Problemf("the JSON value that starts here or just after is longer than %d MiB; split it into shorter ones, one on each line", s.room>>20)
 	case s.text.err != nil:
 		return s.text.err
 	case !ok:
@@ -105,14 +116,23 @@ func (s *jsonStream) failure(err error) error {
 // lineCounter keeps the offsets of the line ends that have been read but not yet passed.
 type lineCounter struct {
 	io.Reader
-	read   int64
-	ahead  []int64
-	passed int
+	// until, if set, is the offset at which reading fails with errNoRoom.
+	read, until int64
+	ahead       []int64
+	passed      int
 	// err is a failure to read, which the decoder would reword.
 	err error
 }
 
+var errNoRoom = errors.New("the value is too long")
+
 func (c *lineCounter) Read(p []byte) (int, error) {
+	if c.until > 0 {
+		if p = p[:min(int64(len(p)), c.until-c.read)]; len(p) == 0 {
+			c.err = errNoRoom
+			return 0, c.err
+		}
+	}
 	n, err := c.Reader.Read(p)
 	for line := range bytes.Lines(p[:n]) {
 		if c.read += int64(len(line)); line[len(line)-1] == '\n' {

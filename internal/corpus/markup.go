@@ -26,6 +26,7 @@ func parseMarkup(marked string) (string, []nlu.Entity, error) {
 	copied, length := 0, 0
 	// No annotation reaches past the last closing mark, which keeps the search linear.
 	searched := marked[:strings.LastIndexAny(marked, ")}]")+1]
+	lastBrace := strings.LastIndexByte(searched, '}')
 	for at := 0; ; {
 		open := strings.IndexByte(searched[at:], '[')
 		if open < 0 {
@@ -37,12 +38,12 @@ func parseMarkup(marked string) (string, []nlu.Entity, error) {
 			break
 		}
 		at = len(searched) - len(rest)
-		if span == "" {
+		if span == "" || at > lastBrace && strings.HasPrefix(rest, "{") {
 			continue
 		}
 		annotated, size, err := parseAnnotation(rest)
 		if err != nil {
-			return "", nil, fmt.Errorf("after [%s], %w", span, err)
+			return "", nil, fmt.Errorf("after [%.80s], %w", span, err)
 		}
 		if size == 0 {
 			continue
@@ -73,6 +74,10 @@ func parseAnnotation(rest string) (entities []nlu.Entity, size int, err error) {
 	if form < 0 {
 		return nil, 0, nil
 	}
+	if rest[0] == '(' {
+		// A parenthesis beyond the start of the next annotation closes that one.
+		rest, _, _ = strings.Cut(rest, "](")
+	}
 	size = strings.IndexByte(rest, ")}]"[form]) + 1
 	if size <= 2 {
 		return nil, 0, nil
@@ -83,8 +88,7 @@ func parseAnnotation(rest string) (entities []nlu.Entity, size int, err error) {
 		name, value, hasValue := strings.Cut(inner, ":")
 		// A value that starts with two slashes makes it a Markdown link, and a
 		// bracket in the name shows that the parenthesis closes the next entity.
-		if strings.TrimSpace(name) == "" || strings.Contains(name, "[") || strings.Contains(value, "](") ||
-			hasValue && (value == "" || strings.HasPrefix(value, "//")) {
+		if strings.TrimSpace(name) == "" || strings.Contains(name, "[") || hasValue && (value == "" || strings.HasPrefix(value, "//")) {
 			return nil, 0, nil
 		}
 		entity := nlu.Entity{Type: name}

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,6 +9,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/textfile"
+	"github.com/niyet-nlu/niyet/internal/yamldoc"
 )
 
 // rasaVersion is the newest version of Rasa's data format.
@@ -25,11 +26,11 @@ type rasaFile struct {
 
 // readYAML reads the documents of Rasa and of Snips.
 func (r *reader) readYAML(in *input) error {
-	content, err := io.ReadAll(in.text)
+	content, err := textfile.ReadWhole(in.text, in.path)
 	if err != nil {
 		return err
 	}
-	documents, err := parseYAML(content, in.path)
+	documents, err := yamldoc.Parse(decodeEscapes(content), in.path)
 	if err != nil {
 		return err
 	}
@@ -213,10 +214,7 @@ func (f rasaFile) readIntent(name string, at nlu.Source, examples, intentMetadat
 	if err != nil {
 		return err
 	}
-	shared, err := f.plainValue(intentMetadata)
-	if err != nil {
-		return err
-	}
+	shared := plainValue(intentMetadata)
 	add := func(marked string, at nlu.Source, own any) error {
 		example := labelled
 		example.Source = at
@@ -247,10 +245,7 @@ func (f rasaFile) readListedExample(item *yaml.Node, add func(marked string, at 
 	if text == nil || text.Kind != yaml.ScalarNode {
 		return f.at(item).Problemf(`write "examples: |" above a block of examples, or start each one with "- text:"`)
 	}
-	metadata, err := f.plainValue(values["metadata"])
-	if err != nil {
-		return err
-	}
+	metadata := plainValue(values["metadata"])
 	at := f.at(text)
 	if text.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		at.Line++

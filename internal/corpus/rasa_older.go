@@ -2,13 +2,13 @@ package corpus
 
 import (
 	"cmp"
-	"io"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 // rasaHeading splits "## intent:greet". The kind is empty for any other line.
@@ -44,7 +44,7 @@ func looksLikeRasaMarkdown(head string, _ *Options) bool {
 
 // readRasaMarkdown reads the NLU data and the responses of Rasa 0.x and 1.x.
 func (r *reader) readRasaMarkdown(in *input) error {
-	content, err := io.ReadAll(in.text)
+	content, err := textfile.ReadWhole(in.text, in.path)
 	if err != nil {
 		return err
 	}

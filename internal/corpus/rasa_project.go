@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -72,7 +71,7 @@ func (r *reader) holdsRasaKeys(e *entry) (bool, error) {
 		return false, err
 	}
 	defer in.raw.Close()
-	raw, err := io.ReadAll(in.text)
+	raw, err := textfile.ReadWhole(in.text, in.path)
 	content := string(raw)
 	if hasTopKey(content, "pipeline") {
 		r.warnOfExtractors(e, content)
@@ -122,10 +121,7 @@ func (f rasaFile) readResponses(responses *yaml.Node) error {
 		}
 		var variations []map[string]any
 		for item := range items(list) {
-			value, err := f.plainValue(item)
-			if err != nil {
-				return err
-			}
+			value := plainValue(item)
 			if variation, ok := value.(map[string]any); ok {
 				variations = append(variations, variation)
 			}

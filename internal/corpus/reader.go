@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -34,6 +35,9 @@ type reader struct {
 	olderRasa, lookupFiles map[string]bool
 	slots                  openSlots
 
+	// archives counts those that the file being read lies in.
+	archives int
+
 	seen counts
 	// before, mended and bare belong to the file being read.
 	before       counts
@@ -59,6 +63,9 @@ func (r *reader) goOn(err error) error {
 		err = failed.Problem
 	}
 	if fault, ok := err.(nlu.Problem); ok && r.checking {
+		if len(r.faults) == maxProblems {
+			return fmt.Errorf("more than %d rows cannot be read; the first is %v", maxProblems, r.faults[0])
+		}
 		r.faults = append(r.faults, fault)
 		return nil
 	}
@@ -97,6 +104,10 @@ func (r *reader) readEntry(e *entry) error {
 	case r.opts.Documents && r.opts.Format == "" && isPlain(e.path):
 		return r.readDocument(e, "")
 	case isArchive(e.path):
+		if r.archives++; r.archives > maxArchiveDepth {
+			return e.whole().Problemf("the archive lies inside %d others; unpack them and name the folder", maxArchiveDepth)
+		}
+		defer func() { r.archives-- }()
 		root, err := unpack(e)
 		if err != nil {
 			return err
@@ -161,10 +172,19 @@ func textTooLong(at nlu.Source) error {
 	return at.Problemf("the text is longer than %d MiB; split it into shorter ones", nlu.MaxTextBytes>>20)
 }
 
+// maxCovered bounds the sum of an example's spans, and so the work on those that overlap.
+const maxCovered = 10_000_000
+
 func (r *reader) tidyEntities(example *nlu.Example) error {
 	var runes []rune
+	covered := 0
 	for i := range example.Entities {
 		entity := &example.Entities[i]
+		if fits(*entity, len(example.Text)) {
+			if covered += entity.End - entity.Start; covered > maxCovered {
+				return example.Source.Problemf("the entities cover more than %d characters between them; remove those that overlap", maxCovered)
+			}
+		}
 		entity.Type = strings.TrimSpace(entity.Type)
 		if bare := strings.Trim(entity.Type, "\"'“”‘’`"); bare != entity.Type {
 			r.warn(example.Source.Problemf("the entity name %s was read as %s; remove the quotes", entity.Type, bare))

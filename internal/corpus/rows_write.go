@@ -95,11 +95,12 @@ func isReserved(field nlu.Field) bool {
 // keptFields returns the fields that can be written beside the labels.
 func keptFields(example *nlu.Example, lost *tally) []nlu.Field {
 	var kept []nlu.Field
+	taken := map[string]bool{}
 	for _, field := range example.Fields {
-		if isReserved(field) || field.Name == keywordsName && example.Keywords != nil || slices.ContainsFunc(kept, func(f nlu.Field) bool { return f.Name == field.Name }) {
+		if isReserved(field) || field.Name == keywordsName && example.Keywords != nil || taken[field.Name] {
 			lost.note(example.Source, "left out a column whose name is already taken")
 		} else {
-			kept = append(kept, field)
+			kept, taken[field.Name] = append(kept, field), true
 		}
 	}
 	return kept

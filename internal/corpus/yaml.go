@@ -3,8 +3,6 @@ package corpus
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
 	"iter"
 	"regexp"
 	"slices"
@@ -13,30 +11,7 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/niyet-nlu/niyet/internal/nlu"
 )
-
-// parseYAML returns the root of each document. Nodes keep their lines, and
-// scalars their spelling, so that "no" and "007" stay names.
-func parseYAML(content []byte, path string) ([]*yaml.Node, error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(decodeEscapes(content)))
-	var roots []*yaml.Node
-	for {
-		var document yaml.Node
-		err := decoder.Decode(&document)
-		if err == io.EOF {
-			return roots, nil
-		}
-		if failed, ok := errors.AsType[*yaml.LoadError](err); ok {
-			at := nlu.Source{File: path, Line: failed.Mark.Line}
-			return nil, at.Problemf("the YAML is not valid: %s; check the quotes, and indent with spaces", failed.Message)
-		} else if err != nil {
-			return nil, nlu.Source{File: path}.Problemf("the YAML is not valid: %v", err)
-		}
-		roots = append(roots, document.Content...)
-	}
-}
 
 // decodeEscapes decodes \uXXXX in a file that is all ASCII, as Rasa does. It
 // leaves those that would change the file's structure.
@@ -103,18 +78,10 @@ func pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 }
 
 // plainValue turns a node into what JSON can hold.
-func (f rasaFile) plainValue(node *yaml.Node) (any, error) {
-	if node == nil {
-		return nil, nil
-	}
-	// The library refuses aliases that loop or multiply without bound.
-	if err := node.Decode(new(any)); err != nil {
-		return nil, f.at(node).Problemf("the YAML is not valid: %v", err)
-	}
-	return plainValue(node), nil
-}
-
 func plainValue(node *yaml.Node) any {
+	if node == nil {
+		return nil
+	}
 	switch node.ShortTag() {
 	case "!!null":
 		return nil

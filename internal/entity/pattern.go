@@ -20,6 +20,8 @@ const (
 	longTextBytes                      = 16 << 10
 )
 
+const maxPatternBytes = 64 << 10
+
 // pattern is a user's regex. Go's own engine will not do: Python's \b, \w and
 // \d know Unicode, and its patterns may look around and refer back.
 type pattern struct {
@@ -98,7 +100,7 @@ func (r *Rules) appendPatternMatches(matches []nlu.Span, doc *text.Doc) ([]nlu.S
 			})
 			if err != nil {
 				// The engine's own message would quote the whole text.
-				return nil, fmt.Errorf("the regex %s (%s) backtracks too much on this text; bound its repeats, as in {1,50} for +", r.Names[p.Name].Name, p.Source)
+				return nil, fmt.Errorf("the regex %s (%.200s) backtracks too much on this text; bound its repeats, as in {1,50} for +", r.Names[p.Name].Name, p.Source)
 			}
 		}
 	}

@@ -72,6 +72,9 @@ func NewRules(data *nlu.Dataset, catalogs []nlu.Catalog, language string, warn f
 	}
 	r.lookups = builder.build()
 	for _, regex := range data.Regexes {
+		if len(regex.Pattern) > maxPatternBytes {
+			return nil, regex.Source.Problemf("regex %s is longer than %d KiB; put a list of words in a lookup", regex.Name, maxPatternBytes>>10)
+		}
 		p := pattern{Name: number(Name{Name: regex.Name, Extractor: "regex", FeatureOnly: regex.FeatureOnly}), Source: regex.Pattern}
 		if err := p.compile(); err != nil {
 			return nil, regex.Source.Problemf("regex %s: %v; write it as for Python's re module", regex.Name, err)

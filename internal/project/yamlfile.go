@@ -3,7 +3,6 @@ package project
 import (
 	"cmp"
 	"errors"
-	"io"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/textfile"
+	"github.com/niyet-nlu/niyet/internal/yamldoc"
 )
 
 // yamlFile is read node by node, so that everything keeps its line, and "no" and "007" their spelling.
@@ -27,41 +27,24 @@ const quoteRemedy = `YAML takes text that starts with { or [, or holds ": ", for
 
 // openYAML takes no encoding: YAML is Unicode, and may well lie beside a sheet that is not.
 func openYAML(path string) (*yamlFile, error) {
-	raw, err := textfile.Open(path)
+	content, err := textfile.ReadFile(path)
 	if err != nil {
-		return nil, err
-	}
-	defer raw.Close()
-	text, err := textfile.Decode(raw, path, "")
-	if err != nil {
-		return nil, err
-	}
-	content, err := io.ReadAll(text)
-	if bad, ok := errors.AsType[nlu.Problem](err); ok {
-		return nil, bad.Problemf("this is not UTF-8 text; save the file as UTF-8")
-	} else if err != nil {
 		return nil, err
 	}
 	f := &yamlFile{path: path, lines: strings.Split(string(content), "\n")}
-	for decoder := yaml.NewDecoder(strings.NewReader(string(content))); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); err == io.EOF {
-			return f, nil
-		} else if err != nil {
-			return nil, f.invalid(err)
-		}
-		f.documents = append(f.documents, slices.DeleteFunc(document.Content, isBlank)...)
+	roots, err := yamldoc.Parse(content, path)
+	if problem, ok := errors.AsType[nlu.Problem](err); ok {
+		return nil, f.explain(problem)
 	}
+	f.documents = slices.DeleteFunc(roots, isBlank)
+	return f, nil
 }
 
-func (f *yamlFile) invalid(err error) error {
-	failed, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return nlu.Source{File: f.path}.Problemf("the YAML is not valid: %v", err)
-	}
+// explain words the slips that people make most in these files.
+func (f *yamlFile) explain(problem nlu.Problem) error {
 	// A slot that starts a value and has text after it, or a colon and a space within a value.
 	unquoted := regexp.MustCompile(`^\s*(?:-|\w+:)\s+(?:(?:\{[^{}\s]*\}|\[[^\[\]\s]*\])\s*[^\s#]|\{\{)|^\s*(?:answer|query):\s+[^"'].*: `)
-	at := nlu.Source{File: f.path, Line: failed.Mark.Line}
+	at := problem.Source
 	if 0 < at.Line && at.Line <= len(f.lines) && unquoted.MatchString(f.lines[at.Line-1]) {
 		return at.Problemf(quoteRemedy)
 	}
@@ -71,7 +54,7 @@ func (f *yamlFile) invalid(err error) error {
 			return nlu.Source{File: f.path, Line: line}.Problemf("YAML needs a plain colon and a plain space after a key; type them again")
 		}
 	}
-	return at.Problemf("the YAML is not valid: %s; check the quotes, and indent with spaces", failed.Message)
+	return problem
 }
 
 func (f *yamlFile) at(node *yaml.Node) nlu.Source { return nlu.Source{File: f.path, Line: node.Line} }

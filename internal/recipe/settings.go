@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/yamldoc"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -65,11 +66,11 @@ func eachSetting(file string, source []byte, notAMap string, visit func(key stri
 		}
 		return nil
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(source, &document); err != nil {
-		return settingError{fmt.Errorf("%s: %w", file, err)}
+	roots, err := yamldoc.Parse(source, file)
+	if err != nil {
+		return settingError{err}
 	}
-	for _, node := range document.Content {
+	for _, node := range roots {
 		if err := walk("", node); err != nil {
 			return settingError{err}
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"embed"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/textfile"
@@ -29,9 +28,9 @@ func (s Space) Without(keys ...string) Space {
 
 // ReadSpace reads a file that is laid out as a recipe is, with ranges for values.
 func ReadSpace(file string) (Space, error) {
-	source, err := os.ReadFile(file)
+	source, err := textfile.ReadFile(file)
 	if err != nil {
-		return nil, textfile.CannotRead(file, err)
+		return nil, err
 	}
 	return parseSpace(file, source)
 }

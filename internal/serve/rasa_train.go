@@ -10,15 +10,15 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/corpus"
+	"github.com/niyet-nlu/niyet/internal/yamldoc"
 )
 
 // upload is the examples in a request's body.
@@ -75,9 +75,16 @@ func (u *upload) wording(err error) string { return strings.ReplaceAll(err.Error
 
 // language is the one that the body's configuration names. Without one that can be read, it is inferred.
 func (u *upload) language() string {
-	var config struct{ Language string }
-	yaml.Unmarshal(u.body, &config)
-	return config.Language
+	// Decoding into a struct would compare each key with every other.
+	documents, _ := yamldoc.Parse(u.body, "body")
+	for _, root := range documents {
+		for pair := range slices.Chunk(root.Content, 2) {
+			if len(pair) == 2 && pair[0].Value == "language" && pair[1].ShortTag() != "!!null" {
+				return pair[1].Value
+			}
+		}
+	}
+	return ""
 }
 
 func (u *upload) warn(problem niyet.Problem) {

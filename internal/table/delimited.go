@@ -63,6 +63,9 @@ func NewTextReader(text io.Reader, name string, opts Options) (*Reader, error) {
 	for n := len(r.Header.Cells); n > 0 && r.Header.Cells[n-1] == ""; n-- {
 		r.Header.Cells = r.Header.Cells[:n-1]
 	}
+	if width := len(r.Header.Cells); width > maxColumns {
+		return nil, nlu.Source{File: name, Line: r.Header.Line}.Problemf("the table has %d columns, and the limit is %d; remove those that are not needed", width, maxColumns)
+	}
 	if r.Header.Line > 0 {
 		rows.padded = strings.Contains(head[r.Header.Line-1], string(rows.separator)+" ")
 	}
@@ -191,7 +194,7 @@ func (s *splitter) lookLikeRows(first string, others []string, cells int) bool {
 // how many more lines it looked at, and whether the cell was properly closed.
 func (s *splitter) unquote(rest string) (cell, after string, lines int, closed bool) {
 	var text strings.Builder
-	for text.Len() < textfile.MaxLineBytes {
+	for text.Len() < textfile.MaxLineBytes && lines < nlu.MaxTextBytes {
 		part, tail, found := strings.Cut(rest, `"`)
 		text.WriteString(part)
 		switch {

@@ -12,6 +12,7 @@ const (
 	// maxTitleRows is how far down a header is looked for.
 	maxTitleRows = 30
 	sampleRows   = 1000
+	maxColumns   = 16_384 // as in a workbook
 )
 
 // Options say how to find a table in a file.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -18,7 +17,10 @@ import (
 )
 
 // MaxLineBytes is the longest line. It leaves room for the longest text, escaped and labelled.
-const MaxLineBytes = 16 * nlu.MaxTextBytes
+const MaxLineBytes = 16 << 20
+
+// UTF8 is the encoding of a file that --encoding does not apply to. Errors then do not suggest that flag.
+const UTF8 = "utf-8"
 
 // Decode returns r as UTF-8 with "\n" line ends. An empty encoding means UTF-8,
 // and a byte order mark overrides any. Errors in reading name the file as name.
@@ -27,14 +29,14 @@ func Decode(r io.Reader, name, encoding string) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	checked := &checker{at: nlu.Source{File: name, Line: 1}}
+	checked := &checker{at: nlu.Source{File: name, Line: 1}, namedUTF8: encoding == UTF8}
 	decoded := transform.NewReader(transform.NewReader(r, unicode.BOMOverride(decoder)), checked)
 	return namedErrors{decoded, name}, nil
 }
 
 // decoderFor leaves UTF-8 as it is, since its decoder would replace bad bytes unseen.
 func decoderFor(encoding string) (transform.Transformer, error) {
-	charset, err := htmlindex.Get(cmp.Or(encoding, "utf-8"))
+	charset, err := htmlindex.Get(cmp.Or(encoding, UTF8))
 	if err != nil {
 		return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, utf-16, gb18030, big5, windows-1254 or latin1", encoding)
 	}
@@ -60,9 +62,10 @@ func (r namedErrors) Read(p []byte) (int, error) {
 // checker passes UTF-8 on, evens the line ends, and counts lines so as to name a bad one.
 type checker struct {
 	transform.NopResetter
-	at      nlu.Source
-	afterCR bool
-	start   string // the first bytes, up to the length of zipStart
+	at        nlu.Source
+	namedUTF8 bool
+	afterCR   bool
+	start     string // the first bytes, up to the length of zipStart
 }
 
 const zipStart = "PK\x03\x04"
@@ -93,22 +96,19 @@ func (c *checker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err er
 	case bad && c.start == zipStart:
 		err = c.at.Problemf("this is no text but a zip archive, as a model, a store of facts or a workbook is; check the order of the arguments")
 	case bad && src[good] == 0:
-		err = c.at.Problemf("there is a NUL byte here; remove it or, if the file is UTF-16, pass --encoding utf-16")
+		err = c.at.Problemf("there is a NUL byte here; remove it or, if the file is UTF-16, save it as UTF-8%s", c.advice(" or pass --encoding utf-16"))
 	case bad:
-		err = c.at.Problemf("byte 0x%02X is not UTF-8; save the file as UTF-8"+encodingAdvice, src[good])
+		err = c.at.Problemf("byte 0x%02X is not UTF-8; save the file as UTF-8%s", src[good], c.advice(", or name its encoding, such as --encoding gb18030, windows-1254 or latin1"))
 	}
 	return nDst, good, err
 }
 
-const encodingAdvice = ", or name its encoding, such as --encoding gb18030, windows-1254 or latin1"
-
-// OfFixedEncoding rewords an error in a file that --encoding does not apply to.
-func OfFixedEncoding(err error) error {
-	if problem, ok := errors.AsType[nlu.Problem](err); ok && strings.HasSuffix(problem.Message, encodingAdvice) {
-		problem.Message = strings.TrimSuffix(problem.Message, encodingAdvice)
-		return problem
+// advice is for a file whose encoding the user can name, and has not named as UTF-8.
+func (c *checker) advice(text string) string {
+	if c.namedUTF8 {
+		return ""
 	}
-	return err
+	return text
 }
 
 // validPrefix measures the UTF-8 without NULs that starts src. What follows is

@@ -31,6 +31,7 @@ func TestDecode(t *testing.T) {
 		{name: "Chinese", raw: "\xba\xbc\xd6\xdd", encoding: "gb18030", want: "杭州"},
 		{name: "not UTF-8", raw: long + "I\xf0d\xfdr", failure: "f.txt:3001: byte 0xF0 is not UTF-8; save the file as UTF-8, or name its encoding, such as --encoding"},
 		{name: "not UTF-8 though named", raw: "a\n\xff", encoding: "utf-8", failure: "f.txt:2: byte 0xFF"},
+		{name: "a NUL where UTF-8 is named", raw: "a\x00", encoding: UTF8, failure: "f.txt:1: there is a NUL"},
 		{name: "not UTF-8 though marked", raw: "\uFEFFa\n\xff", failure: "f.txt:2: byte 0xFF"},
 		{name: "cut character", raw: "a\n\xe6\x9d", failure: "f.txt:2: byte 0xE6"},
 		{name: "zip", raw: "PK\x03\x04\x14\x00", failure: "f.txt:1: this is no text but a zip archive"},

@@ -16,10 +16,40 @@ import (
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/atomicfile"
+	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
 // MaxArchiveBytes is the most that an archive or a workbook, which is held in memory, may unpack to.
 const MaxArchiveBytes = 1 << 30
+
+// MaxWholeBytes is the most that is parsed in one piece: a YAML file, a JSON object, a packed workbook.
+const MaxWholeBytes = 256 << 20
+
+// ReadWhole is io.ReadAll up to MaxWholeBytes, for a file of that name.
+func ReadWhole(r io.Reader, name string) ([]byte, error) {
+	// Joining the pieces comes last, so that a refusal takes half the memory.
+	var pieces [][]byte
+	for total := 0; total <= MaxWholeBytes; {
+		piece, err := io.ReadAll(io.LimitReader(r, 1<<20))
+		if err != nil {
+			return nil, err
+		} else if len(piece) == 0 {
+			return bytes.Join(pieces, nil), nil
+		}
+		pieces, total = append(pieces, piece), total+len(piece)
+	}
+	return nil, nlu.Source{File: name}.Problemf("the file holds more than %d MiB, the most that is read in one piece; split it, or keep examples as CSV or JSON Lines", MaxWholeBytes>>20)
+}
+
+// ReadFile returns the text of a file of settings, which is Unicode whatever the encoding of the data.
+func ReadFile(path string) ([]byte, error) {
+	text, err := OpenText(path, UTF8)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	return ReadWhole(text, path)
+}
 
 // Name is the lower-cased last element of path, without ".gz".
 func Name(path string) string {
@@ -40,10 +70,26 @@ func Open(path string) (io.ReadCloser, error) {
 		file.Close()
 		return nil, CannotRead(path, err)
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{unpacked, file}, nil
+	return readCloser{unpacked, file}, nil
+}
+
+// OpenText is Open and then Decode.
+func OpenText(path, encoding string) (io.ReadCloser, error) {
+	raw, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Decode(raw, path, encoding)
+	if err != nil {
+		raw.Close()
+		return nil, err
+	}
+	return readCloser{text, raw}, nil
+}
+
+type readCloser struct {
+	io.Reader
+	io.Closer
 }
 
 // Gunzip unpacks r if it is gzipped, and otherwise passes it on.

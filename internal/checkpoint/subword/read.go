@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 
 	"github.com/niyet-nlu/niyet/internal/textfile"
@@ -57,11 +56,11 @@ func (f files) text(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := textfile.Decode(bytes.NewReader(data), name, "")
+	text, err := textfile.Decode(bytes.NewReader(data), name, textfile.UTF8)
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(text)
+	return textfile.ReadWhole(text, name)
 }
 
 func (f files) json(name string, value any) error {

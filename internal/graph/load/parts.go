@@ -1,15 +1,11 @@
 package load
 
 import (
-	"bytes"
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/project"
@@ -45,8 +41,7 @@ type part struct {
 
 var extensions = []string{".csv", ".tsv", ".xlsx", ".txt", ".nt", ".nq"}
 
-// IsGraphFile reports whether a path has the extension of a graph file.
-func IsGraphFile(path string) bool { return slices.Contains(extensions, textfile.Ext(path)) }
+func isGraphFile(path string) bool { return slices.Contains(extensions, textfile.Ext(path)) }
 
 // findParts lists what there is to read, and learns from each header what kind it is.
 func (l *loader) findParts(files []project.GraphFile) error {
@@ -99,7 +94,7 @@ func (l *loader) expand(file project.GraphFile, listed []project.GraphFile) ([]*
 		return nil, file.Source.Problemf("%v", textfile.CannotRead(file.Path, err))
 	case !info.IsDir() && textfile.Ext(file.Path) == ".xlsx":
 		return l.sheets(file)
-	case !info.IsDir() && (IsGraphFile(file.Path) || file.Mapped() || file.Triples):
+	case !info.IsDir() && (isGraphFile(file.Path) || file.Mapped() || file.Triples):
 		if file.Sheet != "" {
 			return nil, file.Source.Problemf("%s is not an .xlsx workbook, so it has no sheet %q", file.Path, file.Sheet)
 		}
@@ -119,7 +114,7 @@ func (l *loader) expand(file project.GraphFile, listed []project.GraphFile) ([]*
 		switch {
 		case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__macosx":
 		case slices.ContainsFunc(listed, func(f project.GraphFile) bool { return filepath.Clean(f.Path) == inner.Path }):
-		case entry.IsDir() || IsGraphFile(name) && !strings.HasPrefix(name, "readme.") && !strings.HasPrefix(name, "license."):
+		case entry.IsDir() || isGraphFile(name) && !strings.HasPrefix(name, "readme.") && !strings.HasPrefix(name, "license."):
 			more, err := l.expand(inner, listed)
 			if err != nil {
 				return nil, err
@@ -139,14 +134,10 @@ func (l *loader) sheets(file project.GraphFile) (parts []*part, err error) {
 		return nil, err
 	}
 	defer raw.Close()
-	content, err := io.ReadAll(io.LimitReader(raw, textfile.MaxArchiveBytes))
-	if err != nil {
-		return nil, textfile.CannotRead(file.Path, err)
-	}
 	at := nlu.Source{File: file.Path}
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: textfile.MaxArchiveBytes})
+	book, content, err := table.OpenBook(raw, file.Path)
 	if err != nil {
-		return nil, at.Problemf("cannot open it as a workbook (%v); save it as .xlsx without a password, or as CSV", err)
+		return nil, err
 	}
 	defer book.Close()
 	for _, sheet := range book.GetSheetList() {

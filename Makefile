@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 # Builds, tests and linters then share one compile.
 export GOFLAGS += -trimpath
 
-.PHONY: build build-cuda demo test test-browser test-install test-neo4j test-sparql test-models install dist lint bench
+.PHONY: build build-cuda demo test test-browser test-install test-neo4j test-sparql test-models fuzz install dist lint bench
 
 build:
 	go build -o bin/niyet ./cmd/niyet
@@ -67,6 +67,16 @@ test-models: $(NIYET_PYTHON)
 $(CURDIR)/bin/models-venv/bin/python:
 	python3 -m venv bin/models-venv
 	bin/models-venv/bin/pip install --quiet -r internal/checkpoint/testdata/requirements.txt || { rm -r bin/models-venv; exit 1; }
+
+# Runs each fuzz target in turn. A failing input is saved in the package's testdata/fuzz, where "make test" then runs it.
+FUZZTIME = 30s
+fuzz:
+	@for package in $$(grep -rl --include='*_test.go' '^func Fuzz' internal | xargs -n 1 dirname | sort -u); do \
+		for target in $$(go test ./$$package -list '^Fuzz' | grep '^Fuzz'); do \
+			echo "== $$target"; \
+			go test ./$$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit 1; \
+		done; \
+	done
 
 install:
 	go install ./cmd/niyet

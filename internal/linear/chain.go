@@ -98,7 +98,7 @@ func (c *chain) save(w *bundle.Writer, name string) {
 
 func loadChain(r *bundle.Reader, name string, scheme crf.Scheme) *chain {
 	c := &chain{scheme: scheme, rows: loadRows(r, name), moveScores: bundle.Array[float32](r, name+".moves")}
-	if tags := scheme.Tags(); r.Require(len(c.moveScores) == (tags+1)*tags, name) {
+	if tags := scheme.Tags(); r.Require(len(c.moveScores) == (tags+1)*tags && areWeights(c.moveScores), name) {
 		c.moves = crf.NewMoves(scheme, c.moveScores)
 	}
 	return c

@@ -3,6 +3,7 @@ package linear
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/vec"
@@ -125,6 +126,11 @@ func loadRows(b *bundle.Reader, name string) *rows {
 			inside = false
 		}
 	}
-	b.Require(hasGap && inside, name)
+	b.Require(hasGap && inside && areWeights(r.pool), name)
 	return r
+}
+
+// areWeights is false for NaN, and for numbers so large that their sums could become it.
+func areWeights(values []float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return !(-1e15 < v && v < 1e15) })
 }

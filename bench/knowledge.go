@@ -158,15 +158,15 @@ func contentOf(path string) ([]byte, error) {
 
 // tabbedRows reads a file whose cells are never quoted, and that has rows of at least so many.
 func tabbedRows(path string, cells int) (rows [][]string, err error) {
-	data, err := contentOf(path)
+	err = eachLine(path, func(line string) error {
+		row := strings.Split(line, "\t")
+		if rows = append(rows, row); len(row) < cells {
+			return fmt.Errorf("expected %d cells", cells)
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
-	}
-	for line := range strings.Lines(string(data)) {
-		row := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		if rows = append(rows, row); len(row) < cells {
-			return nil, fmt.Errorf("%s:%d: expected %d cells", path, len(rows), cells)
-		}
 	}
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("%s is empty", path)

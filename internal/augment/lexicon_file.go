@@ -37,31 +37,40 @@ func (a *Augmenter) readLexicon(path string) (*lexicon, error) {
 	return l, nil
 }
 
+// EachGroup visits the words of each row of a lexicon, without comments and Cilin's codes.
+func EachGroup(path, encoding string, visit func(line int, words []string)) error {
+	return EachRow(path, encoding, func(line int, cells []string) {
+		if words, coded := groupOf(cells); len(words) > 1 || len(words) == 1 && !coded {
+			visit(line, words)
+		}
+	})
+}
+
 // EachRow visits the cells of each row of a list of words, in any layout that a lexicon may have.
 func EachRow(path, encoding string, visit func(line int, cells []string)) error {
+	if table.FormatOf(path) != "" {
+		return eachTableRow(path, encoding, visit)
+	}
+	text, err := textfile.OpenText(path, encoding)
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	lines := textfile.NewLines(text, path)
+	for lines.Next() {
+		visit(lines.At.Line, splitLine(lines.Text()))
+	}
+	return lines.Err()
+}
+
+func eachTableRow(path, encoding string, visit func(line int, cells []string)) error {
 	file, err := textfile.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	decoded, err := textfile.Decode(file, path, encoding)
-	if err != nil {
-		return err
-	}
 	headless := table.Options{Score: func([]string) int { return 0 }}
-	var rows *table.Reader
-	switch table.FormatOf(path) {
-	case table.XLSX:
-		rows, err = table.NewSheetReader(file, path, headless)
-	case table.CSV, table.TSV:
-		rows, err = table.NewTextReader(decoded, path, headless)
-	default:
-		lines := textfile.NewLines(decoded, path)
-		for lines.Next() {
-			visit(lines.At.Line, splitLine(lines.Text()))
-		}
-		return lines.Err()
-	}
+	rows, err := table.NewReader(file, path, encoding, headless)
 	for err == nil {
 		var row table.Row
 		if row, err = rows.Next(); err == nil {

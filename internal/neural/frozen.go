@@ -7,7 +7,6 @@ import (
 	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
-	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 // Frozen is an encoder as it was pretrained, which makes vectors of texts. It is a Learner whose one class is never asked for.
@@ -39,7 +38,7 @@ func (s *Settings) Freeze(ctx context.Context, lesson *nlu.Lesson) (*Frozen, err
 	spec := network.Spec{Parts: plainParts, Classes: 1}
 	weights, err := t.openEncoder(ctx, &spec)
 	if err != nil {
-		return nil, textfile.OfFixedEncoding(err)
+		return nil, err
 	}
 	spec.Vocabulary, spec.Frozen = t.summary.Reader.size(), spec.Encoder.Layers
 	n, err := network.New(spec, weights, 0)

@@ -9,7 +9,6 @@ import (
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
-	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 // pretrained is the weights that a network does not start at random.
@@ -25,7 +24,7 @@ func (t *training) prepare(ctx context.Context) (*network.Network, error) {
 	}
 	weights, err := open(ctx, &spec)
 	if err != nil {
-		return nil, textfile.OfFixedEncoding(err)
+		return nil, err
 	}
 	t.findMarks()
 	if err := t.readSamples(ctx); err != nil {

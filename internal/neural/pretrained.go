@@ -10,7 +10,6 @@ import (
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/text"
-	"github.com/niyet-nlu/niyet/internal/textfile"
 	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
@@ -22,7 +21,7 @@ func (s *Settings) OpenTagger(ctx context.Context, progress func(stage string, d
 	}
 	c, err := checkpoint.OpenTagger(ctx, s.Encoder, progress)
 	if err != nil {
-		return nil, nil, textfile.OfFixedEncoding(err)
+		return nil, nil, err
 	}
 	labels, types := readLabels(c.Labels)
 	if len(types) == 0 {

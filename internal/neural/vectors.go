@@ -15,6 +15,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/segment"
 	"github.com/niyet-nlu/niyet/internal/text"
+	"github.com/niyet-nlu/niyet/internal/textfile"
 	"github.com/niyet-nlu/niyet/internal/vec"
 	"github.com/niyet-nlu/niyet/internal/vectors"
 )
@@ -85,7 +86,7 @@ func (t *training) readVectors(ctx context.Context) (*vectors.Table, error) {
 		key = segment.Word{To: len(doc.Tokens)}.Key(&doc)
 		return key, len(doc.Tokens) == 1 || r.dictionary != nil && r.dictionary.Has(key)
 	}
-	table, err := vectors.Read(ctx, t.Vectors, vectors.ReadOptions{Warn: t.lesson.Warn, Keep: func(_ int, word string) bool {
+	table, err := vectors.Read(ctx, t.Vectors, vectors.ReadOptions{Encoding: textfile.UTF8, Warn: t.lesson.Warn, Keep: func(_ int, word string) bool {
 		key, isWord := keyOf(word)
 		isExtra := r.pieceOf(key) == 0
 		if !isWord || kept[key] || isExtra && len(extras) >= t.ExtraWords {

@@ -37,7 +37,7 @@ func (s Settings) stopWords(lesson *nlu.Lesson) ([]string, error) {
 	case !strings.EqualFold(s.StopWords, "auto"):
 		words, err := readStopWords(s.StopWords)
 		if err != nil {
-			return nil, fmt.Errorf("preprocess.stop_words takes none, auto or a file: %w", textfile.OfFixedEncoding(err))
+			return nil, fmt.Errorf("preprocess.stop_words takes none, auto or a file: %w", err)
 		}
 		return words, nil
 	case builtIn[lesson.Language] == "":
@@ -48,15 +48,11 @@ func (s Settings) stopWords(lesson *nlu.Lesson) ([]string, error) {
 
 // readStopWords takes words parted by lines, spaces, commas or semicolons. A comment starts with # or, as in Snowball's lists, with |.
 func readStopWords(path string) (words []string, err error) {
-	file, err := textfile.Open(path)
+	decoded, err := textfile.OpenText(path, textfile.UTF8)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	decoded, err := textfile.Decode(file, path, "")
-	if err != nil {
-		return nil, err
-	}
+	defer decoded.Close()
 	lines := textfile.NewLines(decoded, path)
 	for lines.Next() {
 		line, _, _ := strings.Cut(lines.Text(), "#")

@@ -88,7 +88,7 @@ func readQuestionSheet(path, sheet, encoding string, warn func(nlu.Problem)) ([]
 		return nil, err
 	}
 	defer raw.Close()
-	rows, err := sheetRows(raw, path, encoding, table.Options{Score: headerScore, Sheet: sheet})
+	rows, err := table.NewReader(raw, path, encoding, table.Options{Score: headerScore, Sheet: sheet})
 	if problem, ok := errors.AsType[nlu.Problem](err); ok {
 		return nil, withoutSheetFlag(problem)
 	} else if err != nil {
@@ -123,17 +123,6 @@ func readQuestionSheet(path, sheet, encoding string, warn func(nlu.Problem)) ([]
 		warn(withoutSheetFlag(warning))
 	}
 	return s.drafts, nil
-}
-
-func sheetRows(raw io.Reader, path, encoding string, opts table.Options) (*table.Reader, error) {
-	if table.FormatOf(path) == table.XLSX {
-		return table.NewSheetReader(raw, path, opts)
-	}
-	decoded, err := textfile.Decode(raw, path, encoding)
-	if err != nil {
-		return nil, err
-	}
-	return table.NewTextReader(decoded, path, opts)
 }
 
 // withoutSheetFlag names the remedy that a project has in place of the flag.

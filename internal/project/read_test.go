@@ -234,7 +234,7 @@ func TestFaultsInQuestions(t *testing.T) {
 		{a + "  - duties: {city}", "q.yaml:3: expected text here: YAML takes"},
 		{a + "  - x\n  answer: {city} is big", "q.yaml:4: YAML takes text"},
 		{a + "  - x\n  query: MATCH (c {name: 1}) RETURN c", "q.yaml:4: YAML takes text"},
-		{a + "  - caf\xe9", "q.yaml:3: this is not UTF-8 text"},
+		{a + "  - caf\xe9", "q.yaml:3: byte 0xE9 is not UTF-8"},
 		{"- intent:\u00a0a\n  templates: x", "q.yaml:1: YAML needs a plain colon"},
 		{"- intent：a\n  templates: x", "q.yaml:1: YAML needs a plain colon"},
 		{"# nothing", "q.yaml: the file holds no questions"},

@@ -43,15 +43,11 @@ func (d *Dictionary) AddList(path string, warn func(nlu.Problem)) error {
 	if d.Lists++; d.Lists > MaxLists {
 		return fmt.Errorf("%s: there may be %d lists of terms; join some", path, MaxLists)
 	}
-	file, err := textfile.Open(path)
+	decoded, err := textfile.OpenText(path, textfile.UTF8)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	decoded, err := textfile.Decode(file, path, "")
-	if err != nil {
-		return err
-	}
+	defer decoded.Close()
 	var doc text.Doc
 	terms, lines := 0, textfile.NewLines(decoded, path)
 	for lines.Next() {

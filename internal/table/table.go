@@ -2,6 +2,7 @@
 package table
 
 import (
+	"io"
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/textfile"
@@ -21,4 +22,16 @@ func FormatOf(path string) string {
 		return format
 	}
 	return ""
+}
+
+// NewReader reads the bytes of a file as a workbook if its name says so, and else as CSV or TSV.
+func NewReader(raw io.Reader, path, encoding string, opts Options) (*Reader, error) {
+	if FormatOf(path) == XLSX {
+		return NewSheetReader(raw, path, opts)
+	}
+	decoded, err := textfile.Decode(raw, path, encoding)
+	if err != nil {
+		return nil, err
+	}
+	return NewTextReader(decoded, path, opts)
 }

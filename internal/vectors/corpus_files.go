@@ -100,15 +100,11 @@ func isPlain(path, format string) bool {
 
 // eachPiece visits the lines of a file, and cuts the long ones at a space or else between characters.
 func eachPiece(path, encoding string, visit func(nlu.Example) error) error {
-	file, err := textfile.Open(path)
+	decoded, err := textfile.OpenText(path, encoding)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	decoded, err := textfile.Decode(file, path, encoding)
-	if err != nil {
-		return err
-	}
+	defer decoded.Close()
 	pieces := bufio.NewScanner(decoded)
 	pieces.Buffer(nil, 2*pieceBytes)
 	pieces.Split(func(data []byte, atEOF bool) (int, []byte, error) {

@@ -193,7 +193,7 @@ func (r *reader) readBinary(ctx context.Context, in *bufio.Reader) error {
 // decode makes text of a binary file's word. The original tool cuts long words at
 // a count of bytes, so a last character may be broken; any other is a wrong encoding.
 func (r *reader) decode(word string) (string, error) {
-	if r.Encoding != "" {
+	if r.Encoding != "" && r.Encoding != textfile.UTF8 {
 		decoded, err := textfile.DecodeStream(strings.NewReader(word), r.Encoding)
 		if err != nil {
 			return "", err
@@ -206,7 +206,7 @@ func (r *reader) decode(word string) (string, error) {
 	}
 	whole := strings.ToValidUTF8(word, "")
 	if !strings.HasPrefix(word, whole) || utf8.FullRuneInString(word[len(whole):]) {
-		return "", r.file.Problemf("the word of row %d, %q, is not UTF-8; name the file's encoding, such as --encoding gb18030 or latin1", r.rows+1, word)
+		return "", r.file.Problemf("the word of row %d, %q, is not UTF-8; convert the file, or give \"niyet vectors\" its encoding, such as --encoding gb18030 or latin1", r.rows+1, word)
 	}
 	return whole, nil
 }

@@ -16,17 +16,13 @@ import (
 
 // withText passes the part's decoded text to use.
 func (p *part) withText(use func(io.Reader) error) error {
-	raw, err := textfile.Open(p.Path)
+	text, err := textfile.OpenText(p.Path, p.Encoding)
 	if err != nil {
 		return err
 	}
-	defer raw.Close()
-	text, err := textfile.Decode(raw, p.name, p.Encoding)
-	if err != nil {
-		return err
-	}
+	defer text.Close()
 	if p.Backslash {
-		text = &unescaper{lines: textfile.NewLines(text, p.name), escapes: strings.NewReplacer(`\\`, `\`, `\"`, `""`, "\\\n", "\n")}
+		return use(&unescaper{lines: textfile.NewLines(text, p.name), escapes: strings.NewReplacer(`\\`, `\`, `\"`, `""`, "\\\n", "\n")})
 	}
 	return use(text)
 }

@@ -83,7 +83,7 @@ func scanDump(ctx context.Context, path string, progress func(thousandths int), 
 		at.Line++
 		return at.Problemf("the line is longer than %d MiB; "+layoutAdvice, maxEntityBytes>>20)
 	case err != nil:
-		return textfile.OfFixedEncoding(err)
+		return err
 	case opened && !closed:
 		return cut()
 	}
@@ -100,7 +100,7 @@ func unpack(file io.Reader, path string) (io.ReadCloser, error) {
 	if magic, _ := packed.Peek(3); unpacked == io.Reader(packed) && string(magic) == "BZh" {
 		unpacked = bzip2.NewReader(packed)
 	}
-	text, err := textfile.Decode(unpacked, path, "")
+	text, err := textfile.Decode(unpacked, path, textfile.UTF8)
 	if err != nil {
 		return nil, err
 	}

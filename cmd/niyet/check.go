@@ -37,38 +37,41 @@ func checkCommand(ui *console) *cobra.Command {
 
 // find checks each project, and then the examples: those of the other paths and the projects' own.
 func (c *checker) find(paths []string) (examples int, findings []corpus.Finding, err error) {
-	var files []string
-	for _, path := range paths {
-		file, ok := project.Find(path)
-		if !ok {
-			files = append(files, path)
-			continue
-		}
-		report := func(severity string, problem niyet.Problem) {
-			findings = append(findings, corpus.Finding{Problem: problem, Kind: "project", Severity: severity})
-		}
-		warn := func(problem niyet.Problem) { report(corpus.SeverityWarning, problem) }
-		var generated *niyet.Dataset
-		p, err := project.Read(file, c.data.Encoding)
-		if err == nil {
-			files = append(files, p.Data...)
-			for _, warning := range p.Warnings {
-				warn(warning)
-			}
-			generated, err = niyet.Generate(context.Background(), &niyet.Dataset{Project: file, Encoding: c.data.Encoding}, niyet.TrainOptions{Warn: warn})
-		}
-		if err == nil {
-			examples += len(generated.Examples)
-		}
-		for _, fault := range problemsIn(err, file) {
-			report(corpus.SeverityError, fault)
-		}
+	var generated []niyet.Example
+	files, err := project.DataFiles(paths, func(file string) ([]string, error) {
+		made, data, found := c.checkProject(file)
+		generated, findings = append(generated, made...), append(findings, found...)
+		return data, nil
+	})
+	if err != nil || len(files) == 0 {
+		return len(generated), findings, err
 	}
-	if len(files) == 0 {
-		return examples, findings, nil
+	more, found, err := corpus.Check(files, c.data, generated...)
+	return len(generated) + more, append(findings, found...), err
+}
+
+// checkProject returns what a project generates, and its data files, as far as its faults allow.
+func (c *checker) checkProject(file string) (examples []niyet.Example, data []string, findings []corpus.Finding) {
+	report := func(severity string, problem niyet.Problem) {
+		findings = append(findings, corpus.Finding{Problem: problem, Kind: "project", Severity: severity})
 	}
-	more, found, err := corpus.Check(files, c.data)
-	return examples + more, append(findings, found...), err
+	warn := func(problem niyet.Problem) { report(corpus.SeverityWarning, problem) }
+	var generated *niyet.Dataset
+	p, err := project.Read(file, c.data.Encoding)
+	if err == nil {
+		data = p.Data
+		for _, warning := range p.Warnings {
+			warn(warning)
+		}
+		generated, err = niyet.Generate(context.Background(), &niyet.Dataset{Project: file, Encoding: c.data.Encoding}, niyet.TrainOptions{Warn: warn})
+	}
+	if err == nil {
+		examples = generated.Examples
+	}
+	for _, fault := range problemsIn(err, file) {
+		report(corpus.SeverityError, fault)
+	}
+	return examples, data, findings
 }
 
 // problemsIn takes joined errors apart, and places in file those that have no place.

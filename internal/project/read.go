@@ -31,6 +31,20 @@ func Find(path string) (file string, ok bool) {
 	return "", false
 }
 
+// DataFiles replaces each project among paths with the data files that open returns for it.
+func DataFiles(paths []string, open func(project string) (data []string, err error)) (files []string, err error) {
+	for _, path := range paths {
+		data := []string{path}
+		if file, ok := Find(path); ok {
+			if data, err = open(file); err != nil {
+				return nil, err
+			}
+		}
+		files = append(files, data...)
+	}
+	return files, nil
+}
+
 // Read reads a project file and its questions. The encoding is that of its CSV
 // sheets. Faults in several questions come as joined errors, each an nlu.Problem.
 func Read(file, encoding string) (*Project, error) {

@@ -45,7 +45,7 @@ func augmentCommand(ui *console) *cobra.Command {
 		RunE: action(a.run),
 	}
 	flags := cmd.Flags()
-	a.addFlags(cmd)
+	a.addFlags(cmd, "the `file` to write")
 	flags.StringVar(&a.kinds, "kinds", strings.Join(augment.DefaultKinds, ","), "the `list` of kinds; also speech, paraphrase and backtranslate")
 	flags.IntVar(&a.settings.Copies, "copies", 3, "the most `copies` of each example, and as many by each language-model kind")
 	flags.Float64Var(&a.settings.Rate, "rate", 0.1, "the `chance` that a word, character or mention changes")

@@ -98,3 +98,9 @@ func (c *console) close() error {
 	c.endWarnings()
 	return c.out.Flush()
 }
+
+// note writes a line to standard error.
+func (c *console) note(format string, args ...any) {
+	c.progress.Clear()
+	terminal.Printf(os.Stderr, format, args...)
+}

@@ -12,12 +12,14 @@ import (
 
 type converter struct {
 	*console
-	output, to string
-	seed       uint64
+	dataOutput
+	seed uint64
 	// done words the result, from the number of examples and the file.
 	done string
 	data corpus.Options
 }
+
+const toFileOrStdout = "the `file` to write (default: standard output)"
 
 func convertCommand(ui *console) *cobra.Command {
 	c := &converter{console: ui, done: "Converted %s to %s."}
@@ -30,15 +32,9 @@ func convertCommand(ui *console) *cobra.Command {
 		Args: needs("DATA"),
 		RunE: action(c.run),
 	}
-	c.addFlags(cmd)
+	c.addFlags(cmd, toFileOrStdout)
 	dataFlags(cmd, &c.data)
 	return cmd
-}
-
-func (c *converter) addFlags(cmd *cobra.Command) {
-	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write (default: standard output)")
-	choiceFlag(cmd, &c.to, "to", "the `format` to write, if the file's name does not tell", corpus.WrittenFormats())
 }
 
 func (c *converter) run(paths []string) error {
@@ -60,12 +56,9 @@ func (c *converter) run(paths []string) error {
 	if err := checkNotInput(c.output, inputs); err != nil {
 		return err
 	}
-	lost, err := corpus.Write(c.output, data, c.to)
-	if err != nil {
+	if err := c.write(c.console, data); err != nil {
 		return err
 	}
-	c.endWarnings()
-	c.warnAll(lost)
 	result := struct {
 		Output   string `json:"output"`
 		Examples int    `json:"examples"`

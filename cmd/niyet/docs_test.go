@@ -68,6 +68,12 @@ func TestDocs(t *testing.T) {
 	}
 }
 
+func TestHelpExamplesParse(t *testing.T) {
+	for pending := []*cobra.Command{rootCommand(newConsole())}; len(pending) > 0; pending = append(pending[1:], pending[0].Commands()...) {
+		page{blocks: []block{{"sh", pending[0].Example}}}.checkBlocks(t)
+	}
+}
+
 func (p page) checkLinks(t *testing.T) {
 	for _, found := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(p.prose, ""), -1) {
 		if strings.Contains(found[1], "://") {

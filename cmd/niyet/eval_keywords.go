@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/niyet-nlu/niyet/internal/experiment"
-	"github.com/niyet-nlu/niyet/internal/metric"
 	"github.com/niyet-nlu/niyet/internal/terminal"
 )
 
@@ -24,11 +23,7 @@ func (e *evaluator) printKeywords(report *experiment.Report) {
 		e.printf("")
 	}
 	if scores := report.Keywords; scores != nil {
-		rows := terminal.Table{Align: "lrrrr"}
-		rows.Add("Marked keywords", "Precision", "Recall", "F1", "Support")
-		add := func(name string, s metric.Score) {
-			rows.Add(name, terminal.Percent(s.Precision), terminal.Percent(s.Recall), terminal.Percent(s.F1), fmt.Sprint(s.Support))
-		}
+		rows, add := scoreTable("Marked keywords")
 		add("  By overlap", scores.Score)
 		add("  Exact spans", scores.Exact)
 		rows.Print(e.out)

@@ -32,15 +32,19 @@ func (e *evaluator) print(found evaluation) {
 	e.printNotes(report.Notes())
 }
 
+func scoreTable(heading string) (rows *terminal.Table, add func(name string, s metric.Score)) {
+	rows = &terminal.Table{Align: "lrrrr"}
+	rows.Add(heading, "Precision", "Recall", "F1", "Support")
+	return rows, func(name string, s metric.Score) {
+		rows.Add(name, terminal.Percent(s.Precision), terminal.Percent(s.Recall), terminal.Percent(s.F1), fmt.Sprint(s.Support))
+	}
+}
+
 func (e *evaluator) printScores(heading string, scores *metric.Scores) {
 	if scores == nil {
 		return
 	}
-	rows := terminal.Table{Align: "lrrrr"}
-	rows.Add(heading, "Precision", "Recall", "F1", "Support")
-	add := func(name string, s metric.Score) {
-		rows.Add(name, terminal.Percent(s.Precision), terminal.Percent(s.Recall), terminal.Percent(s.F1), fmt.Sprint(s.Support))
-	}
+	rows, add := scoreTable(heading)
 	for _, class := range scores.Classes {
 		add("  "+class.Label, class.Score)
 	}

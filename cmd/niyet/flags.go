@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/niyet-nlu/niyet"
 	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/textfile"
 )
@@ -18,16 +17,20 @@ import (
 // dataFlags adds the flags of every command that reads data.
 func dataFlags(cmd *cobra.Command, opts *corpus.Options) {
 	flags := cmd.Flags()
-	flags.Func("encoding", "the data's `charset` if not UTF-8, such as gb18030", func(name string) error {
-		opts.Encoding = name
-		return textfile.CheckEncoding(name)
-	})
+	encodingFlag(flags, &opts.Encoding)
 	choiceFlag(cmd, &opts.Format, "format", "the data's `format` (default: by name and content)", corpus.Formats())
 	flags.StringVar(&opts.TextColumn, "text-column", "", "the `name` of the text's column or key")
 	flags.StringVar(&opts.IntentColumn, "intent-column", "", "the `name` of the intent's column or key")
 	flags.StringVar(&opts.EntitiesColumn, "entities-column", "", "the `name` of the entities' column or key")
 	flags.StringVar(&opts.Sheet, "sheet", "", "the `name` of the workbook's sheet to read")
 	flags.StringSliceVar(&opts.Splits, "split", nil, "the `names` of the splits to read, such as train,dev")
+}
+
+func encodingFlag(flags *pflag.FlagSet, encoding *string) {
+	flags.Func("encoding", "the files' `charset` if not UTF-8, such as gb18030", func(name string) error {
+		*encoding = name
+		return textfile.CheckEncoding(name)
+	})
 }
 
 // choiceFlag adds a flag that takes one of a few words, which the shell can complete.
@@ -45,9 +48,14 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices [
 const maxThreads = 1024
 
 func threadsFlag(cmd *cobra.Command, threads *int) {
-	cmd.Flags().Func("threads", "the `number` of threads (default: one a core)", func(number string) (err error) {
-		if *threads, err = strconv.Atoi(number); err != nil || *threads < 0 || *threads > maxThreads {
-			return fmt.Errorf("use a whole number up to %d", maxThreads)
+	rangeFlag(cmd, threads, "threads", "the `number` of threads (default: one a core)", 0, maxThreads)
+}
+
+// rangeFlag adds a flag for a whole number from least to most.
+func rangeFlag(cmd *cobra.Command, value *int, name, usage string, least, most int) {
+	cmd.Flags().Func(name, usage, func(number string) (err error) {
+		if *value, err = strconv.Atoi(number); err != nil || *value < least || *value > most {
+			return fmt.Errorf("use a whole number from %d to %d", least, most)
 		}
 		return nil
 	})
@@ -71,25 +79,6 @@ func completeModel(rest cobra.ShellCompDirective) cobra.CompletionFunc {
 		}
 		return nil, rest
 	}
-}
-
-// read reads data and shows the reader's warnings.
-func (c *console) read(paths []string, opts corpus.Options) (*niyet.Dataset, error) {
-	data, err := niyet.Read(paths, opts)
-	if err == nil {
-		c.warnAll(data.Warnings)
-	}
-	return data, err
-}
-
-// readExamples is read, with the examples that a project's templates make. It also lists the files that were read.
-func (c *console) readExamples(paths []string, opts corpus.Options, seed uint64) (data *niyet.Dataset, files []string, err error) {
-	if data, err = c.read(paths, opts); err != nil {
-		return nil, nil, err
-	}
-	files = slices.Concat(paths, sources(data))
-	data, err = niyet.Generate(context.Background(), data, niyet.TrainOptions{Seed: seed, Warn: c.warn})
-	return data, files, err
 }
 
 func seedFlag(cmd *cobra.Command, seed *uint64) {

@@ -24,7 +24,7 @@ func generateCommand(ui *console) *cobra.Command {
 			return c.run(args)
 		}),
 	}
-	c.addFlags(cmd)
+	c.addFlags(cmd, toFileOrStdout)
 	seedFlag(cmd, &c.seed)
 	dataFlags(cmd, &c.data)
 	return cmd

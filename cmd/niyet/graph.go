@@ -10,7 +10,6 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/explore"
 	"github.com/niyet-nlu/niyet/internal/graph"
-	"github.com/niyet-nlu/niyet/internal/textfile"
 )
 
 const graphHelp = "GRAPH is a project, a model, or graph files and folders."
@@ -32,10 +31,7 @@ func graphCommand(ui *console) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return errors.New("missing query, schema or push") },
 	}
-	cmd.PersistentFlags().Func("encoding", "the files' `charset` if not UTF-8, such as gb18030", func(name string) error {
-		e.encoding = name
-		return textfile.CheckEncoding(name)
-	})
+	encodingFlag(cmd.PersistentFlags(), &e.encoding)
 	query := &cobra.Command{
 		Use:     "query GRAPH... CYPHER",
 		Short:   "Run a read-only Cypher query",

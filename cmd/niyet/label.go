@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func labelCommand(ui *console) *cobra.Command {
 		Args: needs("DATA"),
 		RunE: action(l.run),
 	}
-	l.addFlags(cmd)
+	l.addFlags(cmd, "the `file` to write")
 	cmd.Flags().StringSliceVar(&l.names, "intents", nil, "the `list` of intents to choose from")
 	cmd.Flags().StringVar(&l.from, "intents-from", "", "take the intents from this `file`: labelled data, a project or a niyet model")
 	endpointFlags(cmd, &l.endpoint)
@@ -88,7 +87,7 @@ func (l *labeller) intents(data *niyet.Dataset) (intents []llm.Intent, files []s
 	switch {
 	case l.from == "" && names == nil:
 		intents = llm.IntentsOf(data.Examples)
-	case isModel(l.from):
+	case bundle.IsFile(l.from):
 		model, err := l.loadModel(l.from)
 		if err != nil {
 			return nil, nil, err
@@ -107,15 +106,6 @@ func (l *labeller) intents(data *niyet.Dataset) (intents []llm.Intent, files []s
 		}
 	}
 	return intents, files, nil
-}
-
-func isModel(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return bundle.Resembles(file)
 }
 
 func (l *labeller) print(report *llm.Labelling, total int) {

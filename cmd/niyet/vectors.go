@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/niyet-nlu/niyet/internal/terminal"
-	"github.com/niyet-nlu/niyet/internal/textfile"
 	"github.com/niyet-nlu/niyet/internal/vectors"
 	"github.com/niyet-nlu/niyet/internal/vectors/lexicon"
 )
@@ -38,16 +36,6 @@ func vectorsCommand(ui *console) *cobra.Command {
 	return cmd
 }
 
-// rangeFlag adds a flag for a whole number from 1 to most.
-func rangeFlag(cmd *cobra.Command, value *int, name, usage string, most int) {
-	cmd.Flags().Func(name, usage, func(number string) (err error) {
-		if *value, err = strconv.Atoi(number); err != nil || *value < 1 || *value > most {
-			return fmt.Errorf("use a whole number from 1 to %d", most)
-		}
-		return nil
-	})
-}
-
 // maxWords bounds the flags that count words.
 const maxWords = 1_000_000_000
 
@@ -57,15 +45,12 @@ func (v *vectorTool) outputFlag(cmd *cobra.Command) {
 }
 
 func (v *vectorTool) limitFlag(cmd *cobra.Command) {
-	rangeFlag(cmd, &v.limit, "limit", "read only this `number` of vectors, from the file's start", maxWords)
+	rangeFlag(cmd, &v.limit, "limit", "read only this `number` of vectors, from the file's start", 1, maxWords)
 }
 
 func (v *vectorTool) readFlags(cmd *cobra.Command) {
 	v.limitFlag(cmd)
-	cmd.Flags().Func("encoding", "the files' `charset` if not UTF-8, such as gb18030", func(name string) error {
-		v.encoding = name
-		return textfile.CheckEncoding(name)
-	})
+	encodingFlag(cmd.Flags(), &v.encoding)
 }
 
 func (v *vectorTool) lexiconFlags(cmd *cobra.Command) {

@@ -19,7 +19,7 @@ func (v *vectorTool) enrichCommand() *cobra.Command {
 	}
 	v.outputFlag(cmd)
 	v.lexiconFlags(cmd)
-	rangeFlag(cmd, &v.enrichment.Epochs, "epochs", "the `number` of steps (default 20)", vectors.MaxEpochs)
+	rangeFlag(cmd, &v.enrichment.Epochs, "epochs", "the `number` of steps (default 20)", 1, vectors.MaxEpochs)
 	cmd.Flags().Float32Var(&v.enrichment.Rate, "rate", vectors.EnrichRate, "the `size` of a step")
 	threadsFlag(cmd, &v.enrichment.Threads)
 	v.readFlags(cmd)

@@ -25,7 +25,7 @@ func (v *vectorTool) neighboursCommand() *cobra.Command {
 		Args:    needs("VECTORS", "WORD"),
 		RunE:    action(v.neighbours),
 	}
-	rangeFlag(cmd, &v.count, "top", "the `number` of neighbours (default 10)", maxWords)
+	rangeFlag(cmd, &v.count, "top", "the `number` of neighbours (default 10)", 1, maxWords)
 	v.readFlags(cmd)
 	return cmd
 }

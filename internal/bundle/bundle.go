@@ -87,6 +87,19 @@ func (w *Writer) Under(folder string, fill func(*Writer)) {
 	w.err = inner.err
 }
 
+// IsFile reports whether path Resembles a model, whatever its name. A pipe is none, since a look would use it up.
+func IsFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return Resembles(file)
+}
+
 // Fail records err, unless it is nil or another came first.
 func (w *Writer) Fail(err error) { w.err = cmp.Or(w.err, err) }
 

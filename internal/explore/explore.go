@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/niyet-nlu/niyet/internal/answer"
+	"github.com/niyet-nlu/niyet/internal/bundle"
 	"github.com/niyet-nlu/niyet/internal/graph"
 	"github.com/niyet-nlu/niyet/internal/graph/cypher"
 	"github.com/niyet-nlu/niyet/internal/graph/load"
@@ -28,8 +28,7 @@ type Location struct {
 // files returns nil for a project or a model.
 func (l Location) files() (files []project.GraphFile) {
 	if len(l.Paths) == 1 {
-		info, err := os.Stat(l.Paths[0])
-		if _, isProject := project.Find(l.Paths[0]); isProject || err == nil && !info.IsDir() && isModel(l.Paths[0]) {
+		if _, isProject := project.Find(l.Paths[0]); isProject || bundle.IsFile(l.Paths[0]) {
 			return nil
 		}
 	}
@@ -37,18 +36,6 @@ func (l Location) files() (files []project.GraphFile) {
 		files = append(files, project.GraphFile{Path: path})
 	}
 	return files
-}
-
-// isModel goes by the content, as a model may have any name. A workbook is a zip too.
-func isModel(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	magic := make([]byte, 2)
-	_, err = file.Read(magic)
-	return err == nil && string(magic) == "PK" && !load.IsGraphFile(path)
 }
 
 // Open returns the graph that would answer questions: for a project or a model, that may be Neo4j.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,12 +33,6 @@ func (c *console) languageModel(s llm.Settings) (*llm.Client, error) {
 
 func (c *console) noteRetry(cause error, wait time.Duration) {
 	c.note("trying again in %v: %v", wait.Round(time.Second), cause)
-}
-
-// note writes a line to standard error.
-func (c *console) note(format string, args ...any) {
-	c.progress.Clear()
-	terminal.Printf(os.Stderr, format, args...)
 }
 
 // noteUsage tells what a run left undone, and how to go on.

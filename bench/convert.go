@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/niyet-nlu/niyet/internal/corpus"
 	"github.com/niyet-nlu/niyet/internal/nlu"
 	"github.com/niyet-nlu/niyet/internal/textfile"
 )
@@ -46,15 +46,11 @@ func convert(args []string) error {
 
 // eachLine visits the lines of a text file, and adds the place to an error.
 func eachLine(path string, visit func(line string) error) error {
-	file, err := textfile.Open(path)
+	text, err := textfile.OpenText(path, textfile.UTF8)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	text, err := textfile.Decode(file, path, "")
-	if err != nil {
-		return err
-	}
+	defer text.Close()
 	lines := textfile.NewLines(text, path)
 	for lines.Next() {
 		if err := visit(lines.Text()); err != nil {
@@ -68,62 +64,27 @@ var massiveSplits = map[string]string{"train": "train", "dev": "valid", "test": 
 
 // readMassive reads one locale of MASSIVE.
 func readMassive(path string) (splits, error) {
+	data, err := corpus.Read([]string{path}, corpus.Options{Format: "massive", Splits: []string{"all"}})
+	if err != nil {
+		return nil, err
+	} else if len(data.Warnings) > 0 {
+		return nil, data.Warnings[0]
+	}
 	found := splits{}
-	err := eachLine(path, func(line string) error {
-		if strings.TrimSpace(line) == "" {
-			return nil
+	for _, e := range data.Examples {
+		var split string
+		for _, field := range e.Fields {
+			if field.Name == "partition" {
+				split = massiveSplits[fmt.Sprint(field.Value)]
+			}
 		}
-		var row struct {
-			Partition string `json:"partition"`
-			Intent    string `json:"intent"`
-			Text      string `json:"utt"`
-			Annotated string `json:"annot_utt"`
+		if split == "" {
+			return nil, e.Source.Problemf("the partition is none of MASSIVE's train, dev and test")
 		}
-		if err := json.Unmarshal([]byte(line), &row); err != nil {
-			return err
-		}
-		split, ok := massiveSplits[row.Partition]
-		if !ok {
-			return fmt.Errorf("the partition is %q; MASSIVE has train, dev and test", row.Partition)
-		}
-		slots, err := massiveSlots(row.Text, row.Annotated)
-		if err != nil {
-			return err
-		}
-		found[split] = append(found[split], nlu.Example{Text: row.Text, Intent: row.Intent, Entities: slots})
-		return nil
-	})
-	return found, err
+		found[split] = append(found[split], nlu.Example{Text: e.Text, Intent: e.Intent, Entities: e.Entities})
+	}
+	return found, nil
 }
-
-var massiveSlot = regexp.MustCompile(`\[(\w+) : ([^\]]*)\]`)
-
-// massiveSlots finds in text the slots that annotated marks as "[type : words]".
-// The two are matched without their spaces, which differ in Chinese.
-func massiveSlots(text, annotated string) ([]nlu.Entity, error) {
-	if string(unspaced(massiveSlot.ReplaceAllString(annotated, "$2"))) != string(unspaced(text)) {
-		return nil, fmt.Errorf("annot_utt %q does not spell utt %q", annotated, text)
-	}
-	var offsets []int // in text, of each character that is not a space
-	for offset, r := range []rune(text) {
-		if !unicode.IsSpace(r) {
-			offsets = append(offsets, offset)
-		}
-	}
-	var slots []nlu.Entity
-	read, matched := 0, 0
-	for _, m := range massiveSlot.FindAllStringSubmatchIndex(annotated, -1) {
-		first := matched + len(unspaced(annotated[read:m[0]]))
-		read, matched = m[1], first+len(unspaced(annotated[m[4]:m[5]]))
-		if matched == first {
-			return nil, fmt.Errorf("annot_utt %q has an empty slot", annotated)
-		}
-		slots = append(slots, nlu.Entity{Type: annotated[m[2]:m[3]], Start: offsets[first], End: offsets[matched-1] + 1})
-	}
-	return slots, nil
-}
-
-func unspaced(text string) []rune { return []rune(strings.Join(strings.Fields(text), "")) }
 
 // weiboLine is a character, its position in its word, and a tag. The character may itself be a digit.
 // A damaged emoji is two U+FFFD, of which one is kept.
@@ -156,18 +117,16 @@ func readWeibo(path string) ([]nlu.Example, error) {
 
 // readCluener reads lines such as {"text": "…", "label": {"type": {"mention": [[start, last]]}}}.
 func readCluener(path string) (examples []nlu.Example, err error) {
-	file, err := textfile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	for decoder := json.NewDecoder(file); decoder.More(); {
+	err = eachLine(path, func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return nil
+		}
 		var line struct {
 			Text  string
 			Label map[string]map[string][][2]int
 		}
-		if err := decoder.Decode(&line); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+		if err := json.Unmarshal([]byte(text), &line); err != nil {
+			return err
 		}
 		example := nlu.Example{Text: line.Text}
 		for name, mentions := range line.Label {
@@ -177,6 +136,7 @@ func readCluener(path string) (examples []nlu.Example, err error) {
 		}
 		slices.SortFunc(example.Entities, func(a, b nlu.Entity) int { return cmp.Or(a.Start-b.Start, cmp.Compare(a.Type, b.Type)) })
 		examples = append(examples, example)
-	}
-	return examples, nil
+		return nil
+	})
+	return examples, err
 }

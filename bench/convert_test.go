@@ -70,9 +70,9 @@ func TestWeiboKeepsDigitsThatAreCharacters(t *testing.T) {
 
 func TestConvertersNameTheBadLine(t *testing.T) {
 	for _, c := range []struct{ layout, content, want string }{
-		{"massive", `{"partition":"test","utt":"wake me","annot_utt":"wake [person : us]"}`, "in:1: annot_utt"},
-		{"massive", `{"partition":"test","utt":"wake","annot_utt":"wake [person : ]"}`, "empty slot"},
-		{"massive", `{"text":"wake me"}`, "in:1: the partition"},
+		{"massive", `{"partition":"test","intent":"a","utt":"wake me","annot_utt":"wake [person : us]"}`, "in:1: left out the slots"},
+		{"massive", `{"partition":"test","intent":"a","utt":"wake","annot_utt":"wake [person : ]"}`, "in:1: left out the slots"},
+		{"massive", `{"intent":"a","utt":"wake me","annot_utt":"wake me"}`, "in:1: the partition"},
 		{"weibo", "小0\tO\n林\tO\n", "in:2: "},
 	} {
 		folder := t.TempDir()

@@ -51,7 +51,7 @@ func (r *reader) leaveEach(list member, message string) error {
 func (r *reader) leavePrebuilt(at nlu.Source, name string) {
 	if !r.prebuilt[name] && !r.verbatim {
 		r.prebuilt = with(r.prebuilt, name, true)
-		r.warn(at.Problemf("the prebuilt entity %s is learned only from the examples that mark it, and its value is its text", name))
+		r.warn(at.Problemf("the prebuilt entity %s is learned only from the examples that mark it; --set values=all finds and normalises dates, numbers and money", name))
 	}
 }
 

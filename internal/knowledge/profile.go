@@ -22,6 +22,14 @@ const (
 	organisation
 )
 
+// MayBe reports whether a mention of a finder's type, such as PER, may name an entity of one of a
+// knowledge base's types, such as Q5. A type whose class is unknown rules nothing out.
+func MayBe(mentionType string, types []string) bool {
+	return len(types) == 0 || slices.ContainsFunc(types, func(t string) bool {
+		return classNamed(t) == unclassed || classNamed(t) == classNamed(mentionType)
+	})
+}
+
 // classNamed reads a finder's type, or the id or label of a knowledge base's. Of a label such as
 // "big city" or an address such as http://schema.org/Person, the last word counts.
 func classNamed(name string) class {

@@ -102,7 +102,7 @@ func appendSpanAttributes(l attributeList, doc *text.Doc, class int, spans []nlu
 		}
 		var key uint64
 		for n := 1; n <= 3; n++ {
-			key = text.Chain(key, uint64(unharmonised(ending[max(0, len(ending)-n)])))
+			key = text.Chain(key, uint64(text.Unharmonised(ending[max(0, len(ending)-n)])))
 			fact(key, usualDropout)
 		}
 		l.add(saltNeighbour, label, i-1, i+1, usualDropout)
@@ -121,17 +121,4 @@ func appendSpanAttributes(l attributeList, doc *text.Doc, class int, spans []nlu
 		}
 	}
 	return l
-}
-
-// unharmonised merges the letters that Turkish sound harmony swaps, so that -dan, -den, -tan and -ten are one ending.
-func unharmonised(r rune) rune {
-	switch r {
-	case 'e':
-		return 'a'
-	case 'u', 'ü':
-		return 'i'
-	case 't':
-		return 'd'
-	}
-	return r
 }

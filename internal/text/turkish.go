@@ -41,3 +41,16 @@ func spells(letters []rune, ending string) bool {
 	}
 	return true
 }
+
+// Unharmonised merges the letters that Turkish sound harmony swaps, so that -dan, -den, -tan and -ten are one ending.
+func Unharmonised(r rune) rune {
+	switch r {
+	case 'e':
+		return 'a'
+	case 'u', 'ü':
+		return 'i'
+	case 't':
+		return 'd'
+	}
+	return r
+}

@@ -9,7 +9,7 @@ import (
 // longestEnding is in letters, as in -sindeki.
 const longestEnding = 9
 
-// turkishEndings returns what each ending says, by the hash of its abstract letters.
+// turkishEndings returns what each ending says, by the hash of its unharmonised letters.
 func turkishEndings() map[uint64]classSet {
 	type ending struct {
 		letters string
@@ -54,19 +54,6 @@ func formsOf(spelling string) []string {
 	return forms
 }
 
-// abstract leaves out what vowel harmony and voicing decide.
-func abstract(letter rune) rune {
-	switch letter {
-	case 'e':
-		return 'a'
-	case 'u', 'ü':
-		return 'i'
-	case 't':
-		return 'd'
-	}
-	return letter
-}
-
 func isVowel(letter rune) bool { return strings.ContainsRune("aeiouöü", letter) }
 
 // ending returns what the letters say as an ending.
@@ -76,7 +63,7 @@ func (f *Finder) ending(letters []rune) (says classSet, ok bool) {
 		return says, false
 	}
 	for i, letter := range letters {
-		buffer[i] = abstract(letter)
+		buffer[i] = text.Unharmonised(letter)
 	}
 	says, ok = f.endings[text.Hash(buffer[:len(letters)])]
 	return says, ok

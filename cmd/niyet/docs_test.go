@@ -29,7 +29,7 @@ type block struct{ language, text string }
 var (
 	fence    = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	codeSpan = regexp.MustCompile("`([^`]+)`")
-	link     = regexp.MustCompile(`\]\(([^)\s]+)\)`)
+	link     = regexp.MustCompile(`\]\(([^)\s]+)(?: "\w+")?\)`)
 	heading  = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	// notInAnchor is what GitHub leaves out of a heading's anchor.
 	notInAnchor = regexp.MustCompile(`[^\pL\pN _-]`)

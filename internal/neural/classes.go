@@ -91,9 +91,10 @@ func (t *training) finish(ctx context.Context, n *network.Network, after stage) 
 		if err != nil {
 			return nil, err
 		}
-		directions := units(n.Directions(), n.Classes)
-		// Cosines are bounded, so a wrecked encoder can have a modest loss.
-		if t.firstSkill > 0.5 && t.skill(places, outputs, directions) < t.firstSkill/3 && n.Encoder != nil {
+		directions, centroids := units(n.Directions(), n.Classes), t.centroids(places, outputs)
+		// Cosines are bounded, so a wrecked encoder can have a modest loss. The centres clear
+		// one that is sound, and that a short training has only moved faster than the directions.
+		if t.firstSkill > 0.5 && n.Encoder != nil && max(t.skill(places, outputs, directions), t.skill(places, outputs, centroids)) < t.firstSkill/3 {
 			return nil, t.diverged("on intents rose until the encoder had lost what it knew")
 		}
 		pull := 1.0
@@ -101,7 +102,7 @@ func (t *training) finish(ctx context.Context, n *network.Network, after stage) 
 			// Centres know nothing of how common a class is, on which a network of words relies.
 			pull = slices.Min(t.classShares) / slices.Max(t.classShares)
 		}
-		vec.AddScaled(directions, t.centroids(places, outputs), float32(pull))
+		vec.AddScaled(directions, centroids, float32(pull))
 		n = n.WithDirections(directions)
 		if s.Scale, err = t.measureScale(ctx, n, evenly.Pick(places, probes)); err != nil {
 			return nil, err

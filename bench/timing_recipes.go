@@ -44,7 +44,7 @@ func recipeErrands() (errands []errand) {
 		recipes = append(recipes, timedRecipe{name, smp, 240, 240, ofWords})
 	}
 	for _, name := range []string{"accurate", "rcnn", "topic-ner", "topic-ner-staged", "relational"} {
-		recipes = append(recipes, timedRecipe{name, xsid, 150, 150, ofEncoder})
+		recipes = append(recipes, timedRecipe{name, xsid, 120, 120, ofEncoder})
 	}
 	for _, r := range recipes {
 		errands = append(errands,
@@ -107,9 +107,13 @@ func (r timedRecipe) trainByHTTP(b *bench, ctx context.Context, size int) (cost,
 	})
 }
 
+// textsOf leaves out what the small model was trained on.
 func (r timedRecipe) textsOf(b *bench, size int) ([]string, error) {
-	examples, err := r.data.examples(b, size)
-	return namesOf(examples, func(e nlu.Example) string { return e.Text }), err
+	examples, err := r.data.examples(b, r.size+size)
+	if err != nil {
+		return nil, err
+	}
+	return namesOf(examples[r.size:], func(e nlu.Example) string { return e.Text }), nil
 }
 
 func linesOf(texts []string) io.Reader { return strings.NewReader(strings.Join(texts, "\n")) }

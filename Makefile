@@ -68,13 +68,16 @@ $(CURDIR)/bin/models-venv/bin/python:
 	python3 -m venv bin/models-venv
 	bin/models-venv/bin/pip install --quiet -r internal/checkpoint/testdata/requirements.txt || { rm -r bin/models-venv; exit 1; }
 
-# Runs each fuzz target in turn. A failing input is saved in the package's testdata/fuzz, where "make test" then runs it.
-FUZZTIME = 30s
+# Runs each fuzz target in turn. A failing input is saved in its package's testdata/fuzz, where "make test" then runs it.
+# Only our own code counts for coverage, which spares building and following every library.
+FUZZ = -test.fuzztime 30s
 fuzz:
-	@for package in $$(grep -rl --include='*_test.go' '^func Fuzz' internal | xargs -n 1 dirname | sort -u); do \
-		for target in $$(go test ./$$package -list '^Fuzz' | grep '^Fuzz'); do \
+	@for package in fuzz graph/cypher knowledge sentence; do \
+		go test -c -gcflags='github.com/niyet-nlu/niyet/...=-d=libfuzzer' -o bin/fuzz.test ./internal/$$package || exit 1; \
+		for target in $$(bin/fuzz.test -test.list '^Fuzz'); do \
 			echo "== $$target"; \
-			go test ./$$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit 1; \
+			(cd internal/$$package && "$(CURDIR)/bin/fuzz.test" -test.run '^$$' -test.fuzz "^$$target\$$" \
+				-test.fuzzcachedir "$(CURDIR)/bin/fuzz" -test.fuzzminimizetime 0 $(FUZZ)) || exit 1; \
 		done; \
 	done
 

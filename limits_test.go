@@ -50,3 +50,10 @@ func constantIn(t *testing.T, path, name string) int64 {
 	t.Errorf("%s has no constant %s", path, name)
 	return 0
 }
+
+// Joining it as often as it has bytes would take many minutes.
+func TestOneEndlessWordTrains(t *testing.T) {
+	word := strings.Repeat("a", 200_000)
+	data := items(t, "intent: greet | hello there | hi to you | good morning", "intent: noise | "+word)
+	wantIntents(t, train(t, data, "intents=multiple", "augment=off"), word, "noise")
+}

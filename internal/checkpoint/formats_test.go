@@ -69,9 +69,18 @@ func TestRefusedNumbers(t *testing.T) {
 // legacyHeader is the magic number, the version and an empty description of the system.
 const legacyHeader = "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19." + "\x80\x02M\xe9\x03." + "\x80\x02}."
 
+func TestAPickleCannotClaimMemory(t *testing.T) {
+	for _, claim := range []string{"X\xff\xff\xff\xff", "\x95\x00\x00\x00\x00\x00\x01\x00\x00"} {
+		folder := copyOf(t, "distilbert")
+		change(t, folder, "pytorch_model.bin", func([]byte) []byte { return []byte(legacyHeader + "\x80\x04" + claim + ".") })
+		refuse(t, folder, "the file is damaged")
+	}
+}
+
 func TestPicklesOfOtherThings(t *testing.T) {
 	for pickled, want := range map[string]string{
 		legacyHeader + "\x80\x02cmodels\nClassifier\n)R.": `it calls for the Python code "models.Classifier", but only tensors are read, and nothing is run`,
+		"\x80\x02]q\x00h\x00a.":                           "a pickle that PyTorch did not write", // a list that holds itself
 		legacyHeader + "\x80\x02]." + "\x80\x02].":        "it is not a dictionary of tensors",
 		"\x80\x02].": "a pickle that PyTorch did not write",
 	} {

@@ -48,7 +48,11 @@ func (u *unpickler) load(r *bufio.Reader) (value any, err error) {
 			value, err = nil, errDamaged
 		}
 	}()
-	p := pickle.NewUnpickler(renamer{r})
+	pickled, err := cutPickle(r)
+	if err != nil {
+		return nil, err
+	}
+	p := pickle.NewUnpickler(renamer{bufio.NewReader(pickled)})
 	p.FindClass, p.PersistentLoad = findClass, u.findStorage
 	value, err = p.Load()
 	switch {

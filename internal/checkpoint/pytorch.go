@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"os"
 	"strings"
 
@@ -102,7 +103,7 @@ func (u *unpickler) readLegacy(file *os.File, size int64) (any, error) {
 		if *value, err = u.load(buffered); err != nil {
 			return nil, err
 		}
-		if fmt.Sprint(magic) != "119547037146038801333356" {
+		if number, _ := magic.(*big.Int); number.String() != "119547037146038801333356" {
 			return nil, errors.New("it is a pickle that PyTorch did not write; " + saveAgain)
 		}
 	}

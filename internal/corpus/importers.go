@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -76,10 +77,11 @@ func splitField(name string) []nlu.Field { return []nlu.Field{{Name: "split", Va
 
 // addLookup joins the lookups of one name.
 func (r *reader) addLookup(lookup nlu.Lookup) {
-	same := func(l nlu.Lookup) bool { return l.Name == lookup.Name && l.FeatureOnly == lookup.FeatureOnly }
-	if i := slices.IndexFunc(r.data.Lookups, same); i >= 0 {
+	key := fmt.Sprint(lookup.FeatureOnly, " ", lookup.Name)
+	if i, ok := r.lookups[key]; ok {
 		r.data.Lookups[i].Values = append(r.data.Lookups[i].Values, lookup.Values...)
 	} else {
+		r.lookups = with(r.lookups, key, len(r.data.Lookups))
 		r.data.Lookups = append(r.data.Lookups, lookup)
 	}
 }

@@ -90,6 +90,9 @@ func wholeNumber(number json.Number) (int, bool) {
 	return int(value), err == nil && value == math.Trunc(value) && math.Abs(value) <= math.MaxInt32
 }
 
+// maxLocatedSlots bounds the searches of one text.
+const maxLocatedSlots = 1000
+
 // locateSlots puts each value at its first free place in the text, the longest value first.
 func (r *reader) locateSlots(raw jsontext.Value, example *nlu.Example) (entities []nlu.Entity, ok bool) {
 	slots, ok := decodeValue(raw).(map[string]any)
@@ -111,6 +114,10 @@ func (r *reader) locateSlots(raw jsontext.Value, example *nlu.Example) (entities
 				wanted = append(wanted, slot{name, fmt.Sprint(value)})
 			}
 		}
+	}
+	if len(wanted) > maxLocatedSlots {
+		r.warn(example.Source.Problemf("skipped the slots, as more than %d are given by their text alone; give each a start and an end", maxLocatedSlots))
+		return nil, true
 	}
 	slices.SortStableFunc(wanted, func(a, b slot) int { return len(b.text) - len(a.text) })
 	free := example.Text

@@ -46,6 +46,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{name: "archives", files: files{"a.tar": nested}, failure: "a.tar/a.tar/a.tar/a.tar: the archive lies inside 3 others"},
 		{name: "columns", files: files{"a.csv": "text,intent" + strings.Repeat(",x", 16_383) + "\nhi,a"}, failure: "a.csv:1: the table has 16385 columns"},
 		{name: "cells", files: files{"a.xlsx": stray.String()}, failure: `a.xlsx: cannot read the sheet "Sheet1": it spans more than 30000000 cells; clear XFD1`},
+		{name: "slots", files: files{"a.jsonl": `{"text": "a", "intent": "x", "slots": {"b": [` + strings.Repeat(`"a", `, 1000) + `"a"]}}`},
+			want: []string{"1 x: a"}, warnings: []string{"a.jsonl:1: skipped the slots"}},
 		{name: "spans", files: files{"a.jsonl": overlapping}, failure: "a.jsonl:1: the entities cover more than"},
 	})
 }

@@ -35,6 +35,8 @@ type reader struct {
 	olderRasa, lookupFiles map[string]bool
 	slots                  openSlots
 
+	// lookups holds the places in data.Lookups.
+	lookups map[string]int
 	// archives counts those that the file being read lies in.
 	archives int
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/niyet-nlu/niyet/internal/text"
 )
@@ -45,13 +44,13 @@ func (e *Example) KeywordSpans() (spans [][2]int, absent []Keyword) {
 	if len(e.Keywords) == 0 {
 		return nil, nil
 	}
-	whole, length := squeeze(e.Text), utf8.RuneCountInString(e.Text)
+	whole, runes := squeeze(e.Text), []rune(e.Text)
 	for _, keyword := range e.Keywords {
 		before := len(spans)
 		if !keyword.HasOffsets() {
 			spans = whole.appendPlaces(spans, squeeze(keyword.Text).letters)
-		} else if 0 <= keyword.Start && keyword.Start < keyword.End && keyword.End <= length &&
-			(keyword.Text == "" || squeeze(keyword.Text).letters == squeeze(string([]rune(e.Text)[keyword.Start:keyword.End])).letters) {
+		} else if 0 <= keyword.Start && keyword.Start < keyword.End && keyword.End <= len(runes) &&
+			(keyword.Text == "" || squeeze(keyword.Text).letters == squeeze(string(runes[keyword.Start:keyword.End])).letters) {
 			spans = append(spans, [2]int{keyword.Start, keyword.End})
 		}
 		if len(spans) == before {
@@ -90,10 +89,10 @@ func squeeze(s string) squeezed {
 func (s squeezed) appendPlaces(spans [][2]int, letters string) [][2]int {
 	for from := 0; from < len(s.tokens) && letters != ""; from++ {
 		end := s.edges[from] + len(letters)
-		if !strings.HasPrefix(s.letters[s.edges[from]:], letters[:1]) {
+		if !strings.HasPrefix(s.letters[s.edges[from]:], letters) {
 			continue
 		}
-		if to, whole := slices.BinarySearch(s.edges, end); whole && s.letters[s.edges[from]:end] == letters {
+		if to, whole := slices.BinarySearch(s.edges, end); whole {
 			spans = append(spans, [2]int{int(s.tokens[from].Start), int(s.tokens[to-1].End)})
 			from = to - 1
 		}

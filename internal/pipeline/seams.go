@@ -59,7 +59,7 @@ func fitSeams(j *joiner) seams {
 	for tokens > 0 {
 		joined := j.next()
 		doc.Reset(joined.text)
-		tokens -= len(doc.Tokens)
+		tokens -= max(len(doc.Tokens), len(joined.text)/32) // or one endless word would be read as often as it has bytes
 		gaps = j.finder.appendGaps(gaps[:0], doc.Tokens)
 		for _, g := range gaps {
 			places := s.places(&doc, g)

@@ -93,9 +93,13 @@ func Train(ctx context.Context, data *nlu.Dataset, r *recipe.Recipe, opts Option
 	if m.rules, err = entity.NewRules(data, opts.Catalogs, m.Language, opts.Warn); err != nil {
 		return nil, err
 	}
+	listed := map[string]bool{}
+	for _, name := range m.Types {
+		listed[name] = true
+	}
 	for _, name := range m.rules.Names {
-		if !name.FeatureOnly && !slices.Contains(m.Types, name.Name) {
-			m.Types = append(m.Types, name.Name)
+		if !name.FeatureOnly && !listed[name.Name] {
+			m.Types, listed[name.Name] = append(m.Types, name.Name), true
 		}
 	}
 	if len(m.Classes)+len(m.Types) == 0 {

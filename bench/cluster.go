@@ -31,7 +31,7 @@ const (
 var poolCopies = []struct {
 	system string
 	copies int
-}{{accurateSystem, 5}, {fastSystem, 100}}
+}{{accurateSystem, 10}, {fastSystem, 100}}
 
 func (b *bench) measureWorkers(ctx context.Context) error {
 	for _, row := range poolCopies {

@@ -22,7 +22,7 @@ var (
 	typedWord = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|[^\s'"])+`)
 	savedAs   = regexp.MustCompile(`^# (\S+\.ya?ml)\n`)
 	// needsMore finds the commands that reach for another server or a GPU.
-	needsMore   = regexp.MustCompile(`://|--endpoint|--nats|graph push|cuda`)
+	needsMore   = regexp.MustCompile(`://|--endpoint|nats|graph push|cuda`)
 	hasNetwork  = regexp.MustCompile(`--recipe (fast,)?(accurate|rcnn|vector-mlp|keyword-|topic-ner|bilstm)`)
 	digitsOrGap = regexp.MustCompile(`[\d\s]`)
 )

@@ -43,6 +43,7 @@ NATS_PASSWORD, NATS_TOKEN or NATS_CREDS. TLS takes NATS_CA, NATS_CERT and NATS_K
 				ui.result(ready, func() { ui.printf("%s works for %s with %s.", name, address, terminal.Count(w.Threads, "thread")) })
 				ui.out.Flush()
 			}
+			boundGarbage()
 			ctx, stop := interruptible()
 			defer stop()
 			return orMisuse(w.Run(ctx))

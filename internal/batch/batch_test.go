@@ -148,14 +148,14 @@ func TestResultsComeInOrder(t *testing.T) {
 	}
 	// The first chunk cannot finish before the second.
 	second := make(chan struct{})
-	work := func(chunk []Item) int {
+	work := func(chunk []Item) (int, error) {
 		switch len(chunk) {
 		case 0:
 			<-second
 		case 1:
 			close(second)
 		}
-		return len(chunk)
+		return len(chunk), nil
 	}
 	next := 0
 	err := inOrder(t.Context(), 3, numbers, work, func(got int) error {
@@ -176,7 +176,7 @@ func TestCancelEndsABlockedRead(t *testing.T) {
 	go io.WriteString(typist, "a\n")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := inOrder(ctx, 1, Lines(input, "in", ""), func([]Item) int { return 0 }, func(int) error {
+	err := inOrder(ctx, 1, Lines(input, "in", ""), func([]Item) (int, error) { return 0, nil }, func(int) error {
 		cancel()
 		return nil
 	})

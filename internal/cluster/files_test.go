@@ -48,6 +48,19 @@ func TestFilesAreSentOnceAndRemoved(t *testing.T) {
 	}
 }
 
+func TestFilesThatTheServerLostAreSentAgain(t *testing.T) {
+	server := startServer(t, natstest.JetStream)
+	first := startWorker(t, server.URL())
+	pool, _ := join(t, server.URL())
+	model := saveModel(t)
+	must(parse(t.Context(), pool, model, "hello"))
+	first.kill()
+	server.Kill()
+	must(0, errors.Join(server.Wipe(), server.Resume()))
+	startWorker(t, server.URL())
+	must(parse(t.Context(), pool, model, "hello"))
+}
+
 func TestAFullServerSaysSo(t *testing.T) {
 	server := startServer(t, "jetstream {store_dir: store, max_file_store: 2000}")
 	startWorker(t, server.URL())

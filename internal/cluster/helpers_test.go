@@ -23,11 +23,8 @@ import (
 	"github.com/niyet-nlu/niyet/internal/cluster/queue"
 )
 
-// slowTime is longer than a lease.
-const slowTime = 7 * time.Second
-
 // TestMain makes a worker of this program if it is given a URL. A task with "poison" in it kills that worker,
-// and one with "slow" takes slowTime there if SLOW is set.
+// and one with "slow" takes as long as SLOW says.
 func TestMain(m *testing.M) {
 	if len(os.Args) < 2 || !strings.Contains(os.Args[1], "://") {
 		os.Exit(m.Run())
@@ -42,7 +39,7 @@ func TestMain(m *testing.M) {
 			if bytes.Contains(task.Body, []byte("poison")) {
 				syscall.Kill(os.Getpid(), syscall.SIGKILL)
 			}
-			if bytes.Contains(task.Body, []byte("slow")) && os.Getenv("SLOW") != "" {
+			if slowTime, err := time.ParseDuration(os.Getenv("SLOW")); err == nil && bytes.Contains(task.Body, []byte("slow")) {
 				say("started")
 				select {
 				case <-ctx.Done():

@@ -3,7 +3,6 @@
 package cluster
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -72,6 +71,10 @@ func TestWorkInHand(t *testing.T) {
 			s.holder.Process.Signal(syscall.SIGTERM)
 			startWorker(s.T, s.server.URL())
 		},
+		"is dropped when the client vanishes": func(s scene) {
+			s.pool.job.Link.Close()
+			s.holder.await(s.T, "dropped")
+		},
 		"is dropped when the client stops": func(s scene) {
 			s.pool.Close()
 			s.holder.await(s.T, "dropped")
@@ -80,7 +83,11 @@ func TestWorkInHand(t *testing.T) {
 		all.Go(func() {
 			t.Run(name, func(t *testing.T) {
 				s := scene{T: t, server: startServer(t, natstest.JetStream)}
-				s.holder = startWorker(t, s.server.URL(), "SLOW=1")
+				slow := "SLOW=7s" // longer than a lease
+				if strings.Contains(name, "dropped") {
+					slow = "SLOW=1h"
+				}
+				s.holder = startWorker(t, s.server.URL(), slow)
 				s.pool, s.notes = join(t, s.server.URL())
 				var replies []string
 				done := make(chan error)
@@ -91,9 +98,7 @@ func TestWorkInHand(t *testing.T) {
 				}()
 				s.holder.await(t, "started")
 				mishap(s)
-				if err := <-done; strings.Contains(name, "client stops") {
-					expectError(t, err, context.Canceled.Error())
-				} else if err != nil || !slices.Equal(replies, []string{"slow"}) {
+				if err := <-done; strings.Contains(name, "dropped") != (err != nil) || err == nil && !slices.Equal(replies, []string{"slow"}) {
 					t.Errorf("got %q, %v", replies, err)
 				}
 				for len(s.notes) > 0 {

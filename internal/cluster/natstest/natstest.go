@@ -80,6 +80,9 @@ func (s *Server) Resume() error {
 	return fmt.Errorf("nats-server: %v\n%s", s.process.Wait(), said)
 }
 
+// Wipe removes what a stopped server had stored.
+func (s *Server) Wipe() error { return os.RemoveAll(filepath.Join(s.folder, "store")) }
+
 // URL is what --nats takes.
 func (s *Server) URL() string { return "nats://" + s.Address }
 

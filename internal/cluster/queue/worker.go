@@ -61,9 +61,14 @@ func (l *Link) Serve(ctx context.Context, own Worker, ready func()) error {
 	working, stop := l.whileOpen(ctx)
 	defer stop(nil)
 	var tickets jetstream.Consumer
+	var lastRefusal jetstream.ErrorCode
 	for w.slots.Acquire(working, 1) == nil {
 		job, err := w.draw(working, &tickets)
 		if err != nil {
+			if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode != lastRefusal {
+				lastRefusal = refusal.ErrorCode
+				l.notef("cannot get work: %v", l.explain(err))
+			}
 			w.slots.Release(1)
 			pause(working, retryPause)
 			continue

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/niyet-nlu/niyet"
 )
 
 // Each figure on the page is a link to a source file, with the name of its constant for a title.
@@ -56,4 +58,9 @@ func TestOneEndlessWordTrains(t *testing.T) {
 	word := strings.Repeat("a", 200_000)
 	data := items(t, "intent: greet | hello there | hi to you | good morning", "intent: noise | "+word)
 	wantIntents(t, train(t, data, "intents=multiple", "augment=off"), word, "noise")
+}
+
+func TestEndlessExamplesAreRefused(t *testing.T) {
+	_, err := niyet.Read([]string{projectOf(t, films, "questions:", "per_template: 2000000000\nquestions:")}, niyet.ReadOptions{})
+	wantError(t, err, "niyet.yaml:", "per_template may be up to 10000")
 }

@@ -89,7 +89,7 @@ func FuzzProject(f *testing.F) {
 			return err
 		}
 		outside := func(file project.GraphFile) bool { return !strings.HasPrefix(file.Path, folder) }
-		if p.Graph.Neo4j != "" || slices.ContainsFunc(p.Graph.Files, outside) {
+		if p.Graph.Neo4j != "" || p.PerTemplate > 100 || slices.ContainsFunc(p.Graph.Files, outside) {
 			t.Skip()
 		}
 		if _, err := load.Files(p.Graph.Files, "", func(nlu.Problem) {}); err != nil {

@@ -14,6 +14,8 @@ import (
 	"github.com/niyet-nlu/niyet/internal/nlu"
 )
 
+const maxPerTemplate = 10_000
+
 var defaultLimits = Limits{Time: 5 * time.Second, Rows: 10_000}
 
 // Find returns the project file that path names: a niyet.yaml, a variant of it
@@ -72,6 +74,8 @@ func Read(file, encoding string) (*Project, error) {
 	}
 	if p.PerTemplate, err = f.count(keys["per_template"], 0); err != nil {
 		return nil, err
+	} else if p.PerTemplate > maxPerTemplate {
+		return nil, f.at(keys["per_template"]).Problemf("per_template may be up to %d; a few dozen are usually enough", maxPerTemplate)
 	}
 	if p.Limits, err = f.limits(keys["limits"]); err != nil {
 		return nil, err

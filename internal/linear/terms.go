@@ -220,8 +220,3 @@ func appendGrams(keys []uint64, word []rune) []uint64 {
 	}
 	return keys
 }
-
-// rarity is the inverse document frequency of a term found in count of all texts.
-func rarity(count float32, texts int) float32 {
-	return 1 + float32(math.Log(float64(1+texts)/float64(1+count)))
-}

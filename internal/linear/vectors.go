@@ -14,12 +14,13 @@ import (
 // a word lists its n-grams, which takes a tenth of the memory of listing every
 // n-gram for every text.
 type vectors struct {
-	scales   scales
-	features []feature
-	keys     []uint64
-	grams    []vec.Entry // the n-grams of all words, and the words of all facts
-	texts    []textVector
-	known    int // the texts that are learned from
+	scales    scales
+	features  []feature
+	keys      []uint64
+	grams     []vec.Entry // the n-grams of all words, and the words of all facts
+	texts     []textVector
+	known     int // the texts that are learned from
+	documents bool
 }
 
 type feature struct {
@@ -57,7 +58,7 @@ func (v *vectors) gramsOf(word uint32) []vec.Entry {
 }
 
 func newVectors(ctx context.Context, lesson *nlu.Lesson) (*vectors, error) {
-	v := &vectors{scales: usualScales}
+	v := &vectors{scales: usualScales, documents: lesson.Documents}
 	if lesson.Templated {
 		v.scales = templateScales
 	}
@@ -184,13 +185,23 @@ func take[T any](arena *[]T, n int) []T {
 	return taken
 }
 
+// rarity is the inverse document frequency of a term found in count texts. For
+// documents it is squared, or their many common words would drown the few that tell.
+func (v *vectors) rarity(count float32) float32 {
+	rarity := 1 + float32(math.Log(float64(1+v.known)/float64(1+count)))
+	if v.documents {
+		return rarity * rarity
+	}
+	return rarity
+}
+
 func (v *vectors) weighFeatures() {
 	for id := range v.features {
 		for _, gram := range v.gramsOf(uint32(id)) {
 			v.features[gram.Index].count += v.features[id].count
 		}
 	}
-	once := rarity(1, v.known)
+	once := v.rarity(1)
 	for id := range v.features {
 		f := &v.features[id]
 		if (f.kind == gramTerm || f.kind == factWordTerm) && f.count > 1 {
@@ -199,7 +210,7 @@ func (v *vectors) weighFeatures() {
 		}
 		f.value = v.scales[f.kind] * once
 		if f.count > 1 {
-			f.value = v.scales[f.kind] * rarity(f.count, v.known)
+			f.value = v.scales[f.kind] * v.rarity(f.count)
 		}
 	}
 	for id := range v.features {

@@ -76,3 +76,10 @@ func holds(got, want any) bool {
 	}
 	return reflect.DeepEqual(got, want)
 }
+
+func TestStoredFactsStillTrainAndLink(t *testing.T) {
+	model := train(t, read(t, "examples/people/train.csv"), "facts.store=testdata/format3/people.facts")
+	if p := parse(t, model, "What made Lise Meitner so famous?"); p.Intent.Name != "science" || len(p.Linked) != 1 || p.Linked[0].ID != "lise-meitner" {
+		t.Errorf("got %+v", p)
+	}
+}

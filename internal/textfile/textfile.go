@@ -30,13 +30,16 @@ func ReadWhole(r io.Reader, name string) ([]byte, error) {
 	// Joining the pieces comes last, so that a refusal takes half the memory.
 	var pieces [][]byte
 	for total := 0; total <= MaxWholeBytes; {
-		piece, err := io.ReadAll(io.LimitReader(r, 1<<20))
+		// A piece is given its room at once. Growing it would leave as much again in garbage.
+		room := min(max(total, 4<<10), 1<<20)
+		piece := bytes.NewBuffer(make([]byte, 0, room))
+		read, err := piece.ReadFrom(io.LimitReader(r, int64(room-bytes.MinRead)))
 		if err != nil {
 			return nil, err
-		} else if len(piece) == 0 {
+		} else if read == 0 {
 			return bytes.Join(pieces, nil), nil
 		}
-		pieces, total = append(pieces, piece), total+len(piece)
+		pieces, total = append(pieces, piece.Bytes()), total+piece.Len()
 	}
 	return nil, nlu.Source{File: name}.Problemf("the file holds more than %d MiB, the most that is read in one piece; split it, or keep examples as CSV or JSON Lines", MaxWholeBytes>>20)
 }

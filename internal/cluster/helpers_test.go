@@ -102,7 +102,7 @@ func (p process) kill() { syscall.Kill(-p.Process.Pid, syscall.SIGKILL) }
 func startWorker(t *testing.T, url string, env ...string) process {
 	p := process{exec.Command(must(os.Executable()), url), make(heard, 1000)}
 	p.Dir, p.SysProcAttr = t.TempDir(), &syscall.SysProcAttr{Setpgid: true}
-	p.Env = append(p.Environ(), append(env, "TMPDIR="+p.Dir, "NEO4J_URI=")...)
+	p.Env = append(p.Environ(), append([]string{"TMPDIR=" + p.Dir, "NEO4J_URI="}, env...)...)
 	lines := bufio.NewScanner(must(p.StdoutPipe()))
 	must(0, p.Start())
 	t.Cleanup(func() { p.kill(); p.Wait() })

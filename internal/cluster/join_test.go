@@ -33,6 +33,17 @@ func TestAServerThatCannotServe(t *testing.T) {
 	expectError(t, connectError(t, server.URL()), "start it with --jetstream")
 	server.Kill()
 	expectError(t, connectError(t, "nats://me:sesame@"+server.Address), "cannot reach a NATS server at "+server.URL())
+	// Without --addr, a server has no login and listens to the whole network.
+	expectError(t, connectError(t, server.URL()), "nats-server --jetstream --addr 127.0.0.1")
+}
+
+func TestAMissingFileOfCredentials(t *testing.T) {
+	server := startServer(t, natstest.JetStream)
+	for _, variable := range []string{"NATS_CREDS", "NATS_CA", "NATS_CERT"} {
+		t.Setenv(variable, filepath.Join(t.TempDir(), "absent"))
+		expectError(t, connectError(t, server.URL()), "absent: no such file or directory; correct the path in NATS_CREDS")
+		t.Setenv(variable, "")
+	}
 }
 
 func TestAnAddressThatCannotBeRead(t *testing.T) {

@@ -5,6 +5,8 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -43,6 +45,30 @@ func TestAnInputThatKillsWorkersFailsAlone(t *testing.T) {
 	expectError(t, errors.New(trial.Failure), "each worker that took it died")
 }
 
+func TestAWorkerRemovesOnlyTheFoldersOfKilledOnes(t *testing.T) {
+	t.Parallel()
+	server, shared := startServer(t, natstest.JetStream), t.TempDir()
+	folders := func() []string { return must(filepath.Glob(filepath.Join(shared, "*"))) }
+	must(0, os.Mkdir(filepath.Join(shared, folderPrefix+"notes"), 0o700))
+	startWorker(t, server.URL(), "TMPDIR="+shared)
+	kept := folders()
+	killed := startWorker(t, server.URL(), "TMPDIR="+shared)
+	killed.kill()
+	killed.Wait()
+	before := folders()
+	startWorker(t, server.URL(), "TMPDIR="+shared)
+	left := slices.DeleteFunc(folders(), func(folder string) bool { return !slices.Contains(before, folder) })
+	if len(kept) != 2 || len(before) != 3 || !slices.Equal(left, kept) {
+		t.Errorf("of %q, %q are left; want %q", before, left, kept)
+	}
+}
+
+func TestAWorkerWithoutATemporaryFolder(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
+	_, _, err := makeFolder()
+	expectError(t, err, "may write to in TMPDIR")
+}
+
 // Most of these wait out a lease, so they run at once whatever the number of cores.
 func TestWorkInHand(t *testing.T) {
 	t.Parallel()
@@ -60,6 +86,7 @@ func TestWorkInHand(t *testing.T) {
 			s.server.Kill()
 			must(0, s.server.Resume())
 			s.notes.await(s.T, "lost the NATS server")
+			s.notes.await(s.T, "is back; the work goes on")
 			startWorker(s.T, s.server.URL())
 		},
 		"goes to another when its worker is killed": func(s scene) {

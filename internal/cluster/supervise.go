@@ -57,11 +57,11 @@ func (w *Worker) supervise(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp("", folderPrefix)
+	folder, remove, err := makeFolder()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer remove()
 	for ctx.Err() == nil {
 		child := exec.CommandContext(ctx, self, os.Args[1:]...)
 		child.Env, child.Stdout, child.Stderr = append(child.Environ(), folderVariable+"="+folder), os.Stdout, os.Stderr

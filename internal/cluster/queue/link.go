@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"strings"
@@ -69,6 +70,7 @@ func Connect(ctx context.Context, urls string, opts Options) (*Link, error) {
 				l.notef("lost the NATS server at %s; the work goes on when it is back", address)
 			}
 		}),
+		nats.ReconnectHandler(func(*nats.Conn) { l.notef("the NATS server at %s is back; the work goes on", address) }),
 		nats.ClosedHandler(func(conn *nats.Conn) { giveUp(l.explain(conn.LastError())) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
@@ -140,7 +142,7 @@ func (l *Link) explain(err error) error {
 	case errors.Is(err, context.Canceled):
 		return err
 	case errors.Is(err, nats.ErrNoServers):
-		return fmt.Errorf("cannot reach a NATS server at %s; correct the address, or start one with: nats-server --jetstream", l.Address)
+		return fmt.Errorf("cannot reach a NATS server at %s; correct the address, or start one with: nats-server --jetstream --addr 127.0.0.1", l.Address)
 	case errors.Is(err, nats.ErrAuthorization):
 		return fmt.Errorf("the NATS server at %s refused the login; give it in the URL, or set NATS_USER and NATS_PASSWORD, NATS_TOKEN or NATS_CREDS", l.Address)
 	case errors.Is(err, nats.ErrPermissionViolation):
@@ -149,6 +151,8 @@ func (l *Link) explain(err error) error {
 		return fmt.Errorf("the NATS server at %s has no JetStream; start it with --jetstream, or add \"jetstream {}\" to its configuration", l.Address)
 	case errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
 		return fmt.Errorf("this account on the NATS server at %s has no JetStream; add \"jetstream: enabled\" to the account's configuration", l.Address)
+	case errors.As(err, new(*fs.PathError)):
+		return fmt.Errorf("cannot log in to the NATS server at %s: %w; correct the path in NATS_CREDS, NATS_CA, NATS_CERT or NATS_KEY", l.Address, err)
 	case strings.Contains(err.Error(), "x509:"):
 		return fmt.Errorf("cannot trust the NATS server at %s: %w; name its authority's certificate in NATS_CA", l.Address, err)
 	}

@@ -61,6 +61,26 @@ func rangeFlag(cmd *cobra.Command, value *int, name, usage string, least, most i
 	})
 }
 
+// valuesOf says what the flags of each of pflag's types take.
+var valuesOf = map[string]string{
+	"int": "a whole number", "uint32": "a whole number from 0 up", "uint64": "a whole number from 0 up",
+	"float64": "a number, such as 0.1", "float64Slice": "numbers with commas between, such as 0.1,0.2",
+	"duration": "a time with its unit, such as 90s or 10m", "bool": "true or false",
+}
+
+// explainValue puts a remedy in place of the words of Go's parsers.
+func explainValue(_ *cobra.Command, err error) error {
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if !ok || valuesOf[invalid.GetFlag().Value.Type()] == "" {
+		return err
+	}
+	remedy := "use " + valuesOf[invalid.GetFlag().Value.Type()]
+	if errors.Is(err, strconv.ErrRange) {
+		remedy = "the number is too large"
+	}
+	return errors.New(strings.TrimSuffix(err.Error(), invalid.Unwrap().Error()) + remedy)
+}
+
 // needs checks that the named arguments were given. More may follow.
 func needs(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

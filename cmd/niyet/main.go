@@ -57,6 +57,7 @@ func rootCommand(ui *console) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&ui.json, "json", false, "write the result as JSON")
+	root.SetFlagErrorFunc(explainValue)
 	cobra.EnableCommandSorting = false
 	root.AddCommand(initCommand(ui), trainCommand(ui), parseCommand(ui), askCommand(ui), evalCommand(ui), compareCommand(ui), serveCommand(),
 		checkCommand(ui), convertCommand(ui), generateCommand(ui), augmentCommand(ui), labelCommand(ui),

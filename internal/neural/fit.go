@@ -49,20 +49,12 @@ func (s *Settings) FitTwice(ctx context.Context, lesson *nlu.Lesson) (final, tri
 	t.summary.Curve = t.progress.Curve
 	learners := make([]*Learner, len(networks))
 	for i, n := range networks {
-		// Only the classes are fitted again afterwards, so no other part may rest on the tuned states.
-		if parts := n.Parts; n.Encoder != nil && n.Types == 0 && parts.Context == "none" && parts.Layers == 0 && parts.Pooling == "mean" && !parts.Mix {
-			n = n.Toward(start, pullBack)
-		}
 		if learners[i], err = t.finish(ctx, n, t.stages[i]); err != nil {
 			return nil, nil, err
 		}
 	}
 	return learners[len(learners)-1], learners[0], nil
 }
-
-// pullBack is how far a tuned encoder moves back to its pretrained weights (Wortsman et al. 2022).
-// It then knows new wordings better, and strange texts more surely.
-const pullBack = 0.2
 
 // training is one call of FitTwice or Pretrain.
 type training struct {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/niyet-nlu/niyet/internal/checkpoint"
 	"github.com/niyet-nlu/niyet/internal/crf"
-	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // Parts is the choice of what follows the encoder or the word embeddings.
@@ -240,20 +239,6 @@ func (n *Network) WithDirections(directions []float32) *Network {
 	changed := n.clone()
 	changed.weights[classesName] = n.weights[classesName].holding(directions)
 	return changed
-}
-
-// Toward returns the network with each pretrained weight moved a share of the way back to what it is in start.
-func (n *Network) Toward(start *Network, share float32) *Network {
-	moved := n.clone()
-	for name, w := range n.weights {
-		if first := start.weights[name]; !w.Fresh && !w.Int8 && !first.Int8 && w != first {
-			values := make([]float32, len(w.values))
-			vec.AddScaled(values, w.values, 1-share)
-			vec.AddScaled(values, first.values, share)
-			moved.weights[name] = w.holding(values)
-		}
-	}
-	return moved
 }
 
 func (n *Network) clone() *Network {

@@ -47,11 +47,7 @@ const fewShotDraws = 10
 func (b *bench) scoreFacts(ctx context.Context, row string) ([]float64, error) {
 	parts := strings.Split(row, "/")
 	set, form, recipe := parts[0], parts[1], parts[2]
-	path, err := b.knowledgeBase()
-	if err != nil {
-		return nil, err
-	}
-	store, err := knowledge.Read(path)
+	store, path, err := b.openKnowledgeBase()
 	if err != nil {
 		return nil, err
 	}

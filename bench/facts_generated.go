@@ -30,11 +30,7 @@ const peoplePerClass = 100
 
 // scoreOccupations labels a text with the domain of its person's occupation. The store keeps no other fact.
 func (b *bench) scoreOccupations(ctx context.Context, row string) ([]float64, error) {
-	path, err := b.knowledgeBase()
-	if err != nil {
-		return nil, err
-	}
-	whole, err := knowledge.Read(path)
+	whole, _, err := b.openKnowledgeBase()
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +48,7 @@ func (b *bench) scoreOccupations(ctx context.Context, row string) ([]float64, er
 		e.Description, e.Claims = "", slices.DeleteFunc(e.Claims, func(c knowledge.Claim) bool { return c.Property != "occupation" })
 		builder.Add(e)
 	}
-	path = filepath.Join(b.work, "occupations.facts")
+	path := filepath.Join(b.work, "occupations.facts")
 	if err := builder.Store().Write(path); err != nil {
 		return nil, err
 	}

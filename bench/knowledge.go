@@ -41,6 +41,13 @@ func (b *bench) knowledgeBase() (path string, err error) {
 	return path, nil
 }
 
+func (b *bench) openKnowledgeBase() (store *knowledge.Store, path string, err error) {
+	if path, err = b.knowledgeBase(); err == nil {
+		store, err = knowledge.Read(path)
+	}
+	return store, path, err
+}
+
 // wiki27k has no types, so they are told from the properties that an entity has, or is the value of.
 var (
 	typeOfSubject = map[string]string{

@@ -43,11 +43,7 @@ type sampledLink struct {
 
 // judgeLinks draws the sample anew, so that a change to the linker shows as links that are not judged.
 func (b *bench) judgeLinks(ctx context.Context, set string) ([]float64, error) {
-	path, err := b.knowledgeBase()
-	if err != nil {
-		return nil, err
-	}
-	store, err := knowledge.Read(path)
+	store, _, err := b.openKnowledgeBase()
 	if err != nil {
 		return nil, err
 	}

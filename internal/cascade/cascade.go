@@ -66,9 +66,7 @@ func (l *Learner) tune(t tuning) {
 
 // blended overwrites fast.
 func blended(fast []float32, fastShare float32, slow []float32, slowShare float32) []float32 {
-	for i := range fast {
-		fast[i] *= fastShare
-	}
+	vec.Scale(fast, fastShare)
 	vec.AddScaled(fast, slow, slowShare)
 	return fast
 }

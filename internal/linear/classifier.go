@@ -98,8 +98,6 @@ func (c *classifier) weigh(in *nlu.Input, class int, weights []float32) {
 				weight += sums[part]
 			}
 		}
-		for token := t.first; token <= t.last; token++ {
-			weights[token] += weight / float32(t.last-t.first+1)
-		}
+		vec.Share(weights[t.first:t.last+1], weight)
 	}
 }

@@ -149,20 +149,14 @@ func (l *Learner) weighWindow(in *nlu.Input, w *window, weights []float32, lostI
 	for i := range outputs {
 		lost := lostIn(&outputs[i])
 		if i < len(firsts)-1 {
-			share(weights[w.firstWord:][firsts[i]:firsts[i+1]], lost)
+			vec.Share(weights[w.firstWord:][firsts[i]:firsts[i+1]], lost)
 			continue
 		}
 		// What the facts add is credited to the mentions.
 		for _, link := range in.Links {
 			from, to := in.Cover(link.Start, link.End)
-			share(weights[from:to], lost/float32(len(in.Links)))
+			vec.Share(weights[from:to], lost/float32(len(in.Links)))
 		}
-	}
-}
-
-func share(weights []float32, sum float32) {
-	for i := range weights {
-		weights[i] += sum / float32(len(weights))
 	}
 }
 

@@ -143,12 +143,6 @@ func pooled(windows [][]float32) []float32 {
 
 // ofLength scales in place.
 func ofLength(vector []float32, length float32) []float32 {
-	scale(vector, length/float32(math.Sqrt(float64(vec.Dot(vector, vector))+1e-12)))
+	vec.Scale(vector, length/float32(math.Sqrt(float64(vec.Dot(vector, vector))+1e-12)))
 	return vector
-}
-
-func scale(vector []float32, factor float32) {
-	for i := range vector {
-		vector[i] *= factor
-	}
 }

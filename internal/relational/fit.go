@@ -11,6 +11,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/neural"
 	"github.com/niyet-nlu/niyet/internal/neural/network"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // Method is an nlu.Method of intents only, whose learner is an nlu.Heavy.
@@ -108,7 +109,7 @@ func (m Method) fitHead(ctx context.Context, l *Learner, lesson *nlu.Lesson) err
 		l.head, err = m.headSettings().FitHead(ctx, lesson, vectors)
 	}
 	for i, e := range embeddings {
-		scale(lesson.Items[i].HeldOut, e.text.legibility)
+		vec.Scale(lesson.Items[i].HeldOut, e.text.legibility)
 	}
 	return err
 }

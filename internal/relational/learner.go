@@ -9,6 +9,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/linear"
 	"github.com/niyet-nlu/niyet/internal/neural"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // Learner implements nlu.Heavy.
@@ -57,7 +58,7 @@ func (l *Learner) Score(in *nlu.Input, evidence []float32) {
 		return
 	}
 	in.Failure = l.head.Score(join(e.text.vector, e.facts, l.FactWeight), evidence)
-	if scale(evidence, e.text.legibility); l.sparse != nil {
+	if vec.Scale(evidence, e.text.legibility); l.sparse != nil {
 		sparse := make([]float32, len(evidence))
 		l.sparse.Score(l.forSparse(in), sparse)
 		blend.Into(evidence, sparse, l.SparseShare)

@@ -7,6 +7,7 @@ import (
 	"github.com/niyet-nlu/niyet/internal/blend"
 	"github.com/niyet-nlu/niyet/internal/neural"
 	"github.com/niyet-nlu/niyet/internal/nlu"
+	"github.com/niyet-nlu/niyet/internal/vec"
 )
 
 // Weigh gives a word what the head's evidence loses without it, and a mention also what its entity's
@@ -64,10 +65,7 @@ func weighMentions(in *nlu.Input, facts []*entry, weights []float32, score func(
 		own := facts[:len(link.Facts)]
 		seen[link.ID], facts = true, facts[len(own):]
 		from, to := in.Cover(link.Start, link.End)
-		gain := (score(own) - none) * float32(len(own)) / all
-		for token := from; token < to; token++ {
-			weights[token] += gain / float32(to-from)
-		}
+		vec.Share(weights[from:to], (score(own)-none)*float32(len(own))/all)
 	}
 }
 
@@ -81,7 +79,7 @@ func (l *Learner) sparseWeights(in *nlu.Input, class int) []float32 {
 		sum += weight
 	}
 	if sum*evidence[class] > 0 {
-		scale(weights, evidence[class]/sum)
+		vec.Scale(weights, evidence[class]/sum)
 	} else {
 		clear(weights)
 	}

@@ -31,3 +31,17 @@ func (v *Six) cut(n int) (p, q, r, s, t, u []Row) {
 func Flat(rows []Row) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*Lanes)
 }
+
+// Scale multiplies in place.
+func Scale(values []float32, factor float32) {
+	for i := range values {
+		values[i] *= factor
+	}
+}
+
+// Share adds an equal part of sum to each value.
+func Share(values []float32, sum float32) {
+	for i := range values {
+		values[i] += sum / float32(len(values))
+	}
+}

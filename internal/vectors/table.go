@@ -58,10 +58,7 @@ func norm(v []float32) float32 { return sqrt(vec.Dot(v, v)) }
 // resize gives v a length, unless it is all zeros.
 func resize(v []float32, length float32) {
 	if was := norm(v); was > 0 {
-		scale := length / was
-		for i := range v {
-			v[i] *= scale
-		}
+		vec.Scale(v, length/was)
 	}
 }
 
